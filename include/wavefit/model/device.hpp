@@ -1,0 +1,42 @@
+#pragma once
+
+#include "wavefit/model/architecture.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace wavefit {
+
+inline constexpr uint32_t max_device_cus = 65536;
+inline constexpr uint32_t max_device_xcds = 64;
+
+/// One HIP device, which may be a partition of a product, as seen through one CU mask.
+/// Get one from `catalog`, `hip::device`, `hip::device_of` or `io::load_device`.
+struct Device {
+    Name<127> name{};
+    Architecture architecture{};
+    uint32_t cus = 0;          ///< Usable. CUs on RDNA too, never WGPs.
+    uint32_t physical_cus = 0; ///< Before any mask.
+    uint32_t xcds = 1;
+    /// CUs of the XCD that has the fewest, if a mask leaves it under `cus / xcds`.
+    std::optional<uint32_t> fewest_xcd_cus{};
+    bool xcds_known = true; ///< False if the runtime would not tell; nothing is then guaranteed.
+    uint32_t shader_engines = 1;
+    uint32_t max_cluster = 1; ///< Workgroups; 1 on a device without clusters.
+    bool cooperative = true;
+    Shape max_grid{0x7FFF'FFFF, 65535, 65535}; ///< Workgroups.
+    uint64_t memory_bytes = 0;                 ///< 0 if unknown, as for a catalogued APU.
+    uint32_t clock_mhz = 0;
+    uint32_t fp32_gflops = 0; ///< Peak vector rate of all physical CUs.
+    uint32_t bandwidth_gb_per_s = 0;
+    std::optional<int> ordinal{}; ///< HIP's number for a live device.
+};
+
+/// `device` as a stream with this mask sees it. The mask is `hipExtStreamCreateWithCUMask`'s: a bit
+/// for each physical CU, or each WGP on RDNA. Throws `Error` if it enables nothing.
+[[nodiscard]] Device with_cu_mask(const Device& device, const std::vector<uint32_t>& mask);
+
+/// The CUs of the XCD that has the fewest.
+[[nodiscard]] uint32_t smallest_xcd_cus(const Device& device);
+
+} // namespace wavefit

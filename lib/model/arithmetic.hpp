@@ -1,0 +1,42 @@
+#pragma once
+
+#include "wavefit/map/shape.hpp"
+
+#include <array>
+#include <limits>
+
+namespace wavefit::detail {
+
+inline constexpr uint64_t unlimited = std::numeric_limits<uint64_t>::max();
+inline constexpr std::array<int, 3> axes{0, 1, 2};
+
+template <class T> constexpr T round_up(T value, T granule) {
+    return ceil_div(value, granule) * granule;
+}
+template <class T> constexpr T round_down(T value, T granule) { return value - value % granule; }
+
+constexpr uint64_t saturate(Uint128 value) {
+    return value > unlimited ? unlimited : static_cast<uint64_t>(value);
+}
+constexpr uint64_t saturating_sum(uint64_t a, uint64_t b) { return saturate(Uint128{a} + b); }
+constexpr uint64_t saturating_product(uint64_t a, uint64_t b) { return saturate(Uint128{a} * b); }
+
+/// `a - b`, or 0 if `b` is larger.
+template <class T> constexpr T excess(T a, T b) { return a > b ? a - b : 0; }
+
+/// The largest n from `low` to `high` for which `holds(n)`. It holds for `low`, and once false it
+/// stays false.
+template <class Predicate>
+constexpr uint64_t last_true(uint64_t low, uint64_t high, Predicate&& holds) {
+    while (low < high) {
+        const uint64_t middle = high - (high - low) / 2;
+        if (holds(middle)) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
+} // namespace wavefit::detail

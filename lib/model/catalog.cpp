@@ -1,0 +1,93 @@
+#include "wavefit/model/catalog.hpp"
+
+#include "model/phrases.hpp"
+#include "model/products.hpp"
+#include "wavefit/model/error.hpp"
+
+#include <array>
+
+namespace wavefit {
+namespace {
+
+/// One of `parts` equal parts of `product`, with an equal share of its memory.
+Device part_of(const detail::Product& product, std::string_view mode, uint32_t parts) {
+    const Architecture& target = architecture(product.target);
+    return {
+        .name = parts == 1 ? std::string(product.name) : detail::concat(product.name, ':', mode),
+        .architecture = target,
+        .cus = product.cus / parts,
+        .physical_cus = product.cus / parts,
+        .xcds = product.xcds / parts,
+        .shader_engines = product.shader_engines / parts,
+        .max_cluster = target.family == Family::gfx125 ? product.cus / product.shader_engines : 1,
+        .memory_bytes = product.memory_bytes / parts,
+        .clock_mhz = product.clock_mhz,
+        .fp32_gflops = product.fp32_gflops / parts,
+        .bandwidth_gb_per_s = product.bandwidth_gb_per_s / parts};
+}
+
+const detail::Product& product_named(std::string_view name) {
+    if (const detail::Product* product = detail::find_product(name)) {
+        return *product;
+    }
+    const Architecture* target = find_architecture(name);
+    std::vector<std::string> names;
+    for (const detail::Product& product : detail::products()) {
+        if (target == nullptr || product.target == target->name.view()) {
+            names.emplace_back(product.name);
+        }
+    }
+    if (target != nullptr) {
+        throw Error(detail::concat(
+            detail::quote(name), " is an architecture, which does not tell the CU count; ",
+            names.empty() ? "no product of it is catalogued, so use a live or a saved device"
+                          : "name a product: " + detail::join(names, ", ")));
+    }
+    throw Error(detail::concat(
+        "unknown device ", detail::quote(name), "; the nearest products are ",
+        detail::join(detail::nearest_names(detail::lower_case(name), names, 3), ", ")));
+}
+
+} // namespace
+
+std::vector<Device> partitions(std::string_view product) {
+    const detail::Product& row = product_named(product);
+    const std::array<std::pair<std::string_view, uint32_t>, 4> modes{
+        {{"dpx", 2}, {"tpx", 3}, {"qpx", 4}, {"cpx", row.xcds}}};
+    std::vector<Device> devices{part_of(row, "spx", 1)};
+    for (const auto& [mode, parts] : modes) {
+        if (row.partitions.find(mode) != std::string_view::npos) {
+            devices.push_back(part_of(row, mode, parts));
+        }
+    }
+    return devices;
+}
+
+Device catalog(std::string_view product) {
+    const std::size_t colon = product.find(':');
+    const std::vector<Device> devices = partitions(product.substr(0, colon));
+    const std::string mode =
+        colon == std::string_view::npos ? ":spx" : detail::lower_case(product.substr(colon));
+    if (mode == ":spx") {
+        return devices.front();
+    }
+    std::vector<std::string> names;
+    for (const Device& device : devices) {
+        if (device.name.str() == devices.front().name.str() + mode) {
+            return device;
+        }
+        names.push_back(device.name.str());
+    }
+    throw Error(detail::concat("unknown partition ", detail::quote(product), "; use one of ",
+                               detail::join(names, ", ")));
+}
+
+std::vector<Device> catalog() {
+    std::vector<Device> devices;
+    for (const detail::Product& product : detail::products()) {
+        devices.push_back(part_of(product, "spx", 1));
+    }
+    return devices;
+}
+
+} // namespace wavefit

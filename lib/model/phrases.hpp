@@ -1,0 +1,43 @@
+// Pieces of messages.
+#pragma once
+
+#include "wavefit/model/text.hpp"
+
+#include <locale>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavefit::detail {
+
+template <class... Parts> std::string concat(const Parts&... parts) {
+    std::ostringstream out;
+    out.imbue(std::locale::classic());
+    (out << ... << parts);
+    return std::move(out).str();
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// "1 tile", "2 tiles".
+std::string counted(uint64_t count, std::string_view noun);
+
+std::string fixed(double value, int decimals);
+
+/// "37.5%".
+std::string percent(double fraction);
+
+/// "512 B", "1.5 MiB".
+std::string in_binary_units(uint64_t bytes);
+
+/// Text from outside, made printable, cut to a readable length and put in quotes.
+std::string quote(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+/// Up to `count` of `names`, closest to `wanted` by edit distance first.
+std::vector<std::string> nearest_names(std::string_view wanted,
+                                       const std::vector<std::string>& names, std::size_t count);
+
+} // namespace wavefit::detail
