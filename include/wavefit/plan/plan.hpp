@@ -1,0 +1,112 @@
+#pragma once
+
+#include "wavefit/model/occupancy.hpp"
+#include "wavefit/plan/check.hpp"
+#include "wavefit/plan/request.hpp"
+
+namespace wavefit {
+
+/// A fallback, or a fact that shaped a plan.
+enum class Note : unsigned char {
+    folded,
+    fell_back_to_spread,
+    strided_by_request,
+    strided_by_work_items,
+    strided_by_grid,
+    strided_by_residency,
+    strided_by_index,
+    padded,
+    no_clusters,
+    no_cooperative_clusters,
+    compiled_cluster,
+    band_widened,
+    one_xcd,
+    unknown_architecture,
+};
+
+namespace detail {
+
+struct Decisions {
+    Layout layout;
+    Launch launch;
+    Strategy strategy = Strategy::direct;
+    Occupancy occupancy;
+    Guarantee guarantee{Doubt::not_asked};
+    Indexing indexing;
+    InlineList<Note, 14> notes;
+};
+
+struct PlanAccess;
+
+} // namespace detail
+
+/// One launch that `check` accepts and that covers the work exactly once, or none for no work.
+class Plan {
+  public:
+    [[nodiscard]] const Device& device() const { return device_; }
+    [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+
+    [[nodiscard]] const Shape& extent() const { return decided_.layout.extent; }
+    [[nodiscard]] const Point& origin() const { return decided_.layout.origin; }
+    /// The elements in one tile.
+    [[nodiscard]] const Shape& tile() const { return decided_.layout.tile; }
+    /// The tiles that cover the extent.
+    [[nodiscard]] const Shape& tiles() const { return decided_.layout.tiles; }
+
+    /// True for no work. The grid is then all zeros, and `hip::launch` does nothing.
+    [[nodiscard]] bool empty() const { return grid().x == 0; }
+    [[nodiscard]] const Launch& launch() const { return decided_.launch; }
+    [[nodiscard]] const Shape& grid() const { return launch().grid; }
+    [[nodiscard]] const Shape& workgroup() const { return launch().workgroup; }
+    [[nodiscard]] const Shape& cluster() const { return launch().cluster; }
+
+    [[nodiscard]] Strategy strategy() const { return decided_.strategy; }
+    [[nodiscard]] Order order() const { return decided_.layout.order; }
+    [[nodiscard]] bool xcd_remap() const { return decided_.layout.xcds > 1; }
+    /// Has no tiles if the kernel reads `blockIdx` itself; `tiles_of` serves both kinds.
+    [[nodiscard]] const TileMap& map() const { return map_; }
+    /// Matters for a kernel that reads `blockIdx` itself.
+    [[nodiscard]] const Indexing& indexing() const { return decided_.indexing; }
+
+    [[nodiscard]] const Occupancy& occupancy() const { return decided_.occupancy; }
+    /// Whether all workgroups, and the request's residents, are certain to have space at once.
+    /// Worked out for persistent and cooperative plans, and for those that ask.
+    [[nodiscard]] const Guarantee& guarantee() const { return decided_.guarantee; }
+    [[nodiscard]] const InlineList<Note, 14>& notes() const { return decided_.notes; }
+    [[nodiscard]] Violations warnings() const;
+
+    /// The narrowest type that holds every coordinate, stride and linear element index.
+    [[nodiscard]] IndexType index_type() const;
+    /// The most tiles that one workgroup does.
+    [[nodiscard]] uint64_t rounds() const;
+    /// The tiles of one workgroup, in the order of visit.
+    [[nodiscard]] std::vector<TileIndex> tiles_of(Uint3 workgroup_id) const;
+    [[nodiscard]] Visit visit_of(const TileIndex& index) const;
+
+  private:
+    friend struct detail::PlanAccess;
+    Plan(const Device& device, const Kernel& kernel, const detail::Decisions& decided);
+
+    Device device_;
+    Kernel kernel_;
+    detail::Decisions decided_;
+    TileMap map_;
+};
+
+/// Pure, free of allocation, and safe from any thread.
+Result<Plan> try_plan(const Device& device, const Kernel& kernel, const Request& request);
+
+/// The same, but throws the broken rules as `Error`.
+[[nodiscard]] Plan plan(const Device& device, const Kernel& kernel, const Request& request);
+
+/// The plan's launch, for the `residents` of another request or for `guarantee`.
+[[nodiscard]] Resident resident(const Plan& plan);
+
+/// The launch and the reasons for it, in lines for people.
+[[nodiscard]] std::string explain(const Plan& plan);
+
+/// As in JSON: the enumerator's own name.
+[[nodiscard]] std::string_view to_string(Note note);
+[[nodiscard]] std::string_view explain(Note note);
+
+} // namespace wavefit

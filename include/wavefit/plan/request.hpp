@@ -1,0 +1,60 @@
+#pragma once
+
+#include "wavefit/plan/grid.hpp"
+#include "wavefit/plan/residency.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace wavefit {
+
+/// Leaves a field of a request to the planner.
+inline constexpr std::nullopt_t automatic = std::nullopt;
+
+/// A `std::optional<Shape>` that can also be written `{64, 64}`.
+struct OptionalShape : std::optional<Shape> {
+    constexpr OptionalShape() = default;
+    constexpr OptionalShape(std::nullopt_t /*automatic*/) {}
+    constexpr OptionalShape(const Shape& shape) : std::optional<Shape>(shape) {}
+    template <class X, class Y = int, class Z = int, class = detail::IfInteger<X>>
+    constexpr OptionalShape(X x, Y y = 1, Z z = 1) : std::optional<Shape>(Shape(x, y, z)) {}
+
+    friend constexpr bool operator==(const OptionalShape& a, const OptionalShape& b) {
+        return a.has_value() == b.has_value() && (!a || *a == *b);
+    }
+    friend constexpr bool operator!=(const OptionalShape& a, const OptionalShape& b) {
+        return !(a == b);
+    }
+};
+
+enum class IndexType : unsigned char { int32, uint32, int64, uint64 };
+
+/// How a kernel that reads `blockIdx` itself finds its work.
+struct Indexing {
+    Triple<bool> strides{};            ///< The axes on which it has a grid-stride loop.
+    IndexType type = IndexType::int32; ///< Of its coordinates; extent plus stride must fit.
+};
+
+/// The work to be done, and any decisions that the caller wants to make.
+struct Request {
+    Shape extent{};       ///< In elements.
+    Point origin{};       ///< The coordinates of the first element.
+    OptionalShape tile{}; ///< Elements for a workgroup; if left out, one for each work-item.
+    OptionalShape workgroup{};
+    std::optional<Strategy> strategy{};
+    std::optional<Order> order{};    ///< If automatic, the planner also decides on the remap.
+    bool xcd_remap = false;          ///< Gives each XCD one unbroken run of the order.
+    OptionalShape cluster = Shape{}; ///< None, unless set to a shape or to `automatic`.
+    DynamicLds dynamic_lds{};
+    Indexing indexing{};
+    std::optional<uint64_t> max_workgroups{};
+    bool cooperative = false;
+    /// Launches that must be resident together with this one.
+    std::vector<Resident> residents{};
+    /// Refuse, unless all workgroups are certain to be resident at once.
+    bool require_guarantee = false;
+};
+
+[[nodiscard]] std::string_view to_string(IndexType type);
+
+} // namespace wavefit

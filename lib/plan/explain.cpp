@@ -1,0 +1,145 @@
+#include "model/footprint.hpp"
+#include "model/phrases.hpp"
+#include "wavefit/plan/clusters.hpp"
+#include "wavefit/plan/locality.hpp"
+
+#include <iomanip>
+
+namespace wavefit {
+namespace {
+
+using detail::concat;
+using detail::counted;
+
+struct NoteWording {
+    std::string_view name;
+    std::string_view sentence;
+};
+
+/// In the order of `Note`.
+constexpr std::array note_wordings{
+    NoteWording{"folded", "the tiles break a grid limit in their own shape, so the grid is folded"},
+    NoteWording{"fell_back_to_spread",
+                "the strategy asked for breaks a limit, so the grid is spread"},
+    NoteWording{"strided_by_request",
+                "workgroups stride over the tiles, to stay within the request's cap"},
+    NoteWording{"strided_by_work_items",
+                "workgroups stride over the tiles, to stay within 2^32-1 work-items"},
+    NoteWording{"strided_by_grid",
+                "workgroups stride over the tiles, to stay within the grid limits"},
+    NoteWording{"strided_by_residency",
+                "workgroups stride over the tiles, so that all can be resident"},
+    NoteWording{"strided_by_index",
+                "the grid is cut so that extent plus stride fits the index type"},
+    NoteWording{"padded", "the tiles are no multiple of the cluster, so some members have no tile"},
+    NoteWording{"no_clusters", "this device has no clusters, so the automatic cluster is 1x1x1"},
+    NoteWording{"no_cooperative_clusters",
+                "a cooperative launch has no clusters, so the automatic cluster is 1x1x1"},
+    NoteWording{"compiled_cluster", "the cluster is the one compiled into the kernel"},
+    NoteWording{"band_widened", "the order's width is rounded up to whole clusters"},
+    NoteWording{"one_xcd", "this device has one XCD, so there is nothing to remap"},
+    NoteWording{"unknown_architecture",
+                "the architecture is not in the table, so its figures come from the runtime"},
+};
+static_assert(note_wordings.size() == static_cast<std::size_t>(Note::unknown_architecture) + 1);
+
+std::string device_line(const Device& device) {
+    return concat(printable(device.name.view()), " (", printable(device.architecture.name.view()),
+                  ", ", counted(device.cus, "CU"),
+                  device.cus < device.physical_cus ? concat(" of ", device.physical_cus) : "", ", ",
+                  counted(device.xcds, "XCD"),
+                  device.ordinal ? concat("), live device ", *device.ordinal) : "), not live");
+}
+
+std::string work_line(const Plan& plan) {
+    const Point& origin = plan.origin();
+    return concat(
+        to_string(plan.extent()), " elements",
+        origin == Point{} ? "" : concat(" from (", origin.x, ", ", origin.y, ", ", origin.z, ")"),
+        " in ", to_string(plan.tiles()), " tiles of ", to_string(plan.tile()));
+}
+
+std::string workgroup_line(const Plan& plan) {
+    const detail::Footprint footprint(plan.device().architecture, plan.kernel());
+    const uint64_t dynamic_bytes = plan.launch().dynamic_lds_bytes;
+    return concat(to_string(plan.workgroup()), " (",
+                  counted(footprint.waves_of(plan.workgroup().count()), "wave"), " of ",
+                  footprint.wave_size, ")",
+                  dynamic_bytes == 0 ? "" : concat(", ", dynamic_bytes, " bytes of dynamic LDS"));
+}
+
+std::string grid_line(const Plan& plan) {
+    if (plan.empty()) {
+        return "none: there is no work";
+    }
+    const uint64_t idle = plan.rounds() == 1 ? plan.grid().count() - plan.tiles().count() : 0;
+    return concat(to_string(plan.grid()), " workgroups, ", to_string(plan.strategy()),
+                  plan.launch().cooperative ? ", cooperative" : "",
+                  plan.rounds() > 1 ? concat(", up to ", plan.rounds(), " tiles each") : "",
+                  idle != 0 ? concat(", ", idle, " without a tile") : "");
+}
+
+} // namespace
+
+std::string_view to_string(Note note) {
+    return note_wordings.at(static_cast<std::size_t>(note)).name;
+}
+
+std::string_view explain(Note note) {
+    return note_wordings.at(static_cast<std::size_t>(note)).sentence;
+}
+
+std::string explain(const Plan& plan) {
+    std::string text;
+    const auto line = [&text](const char* label, const auto&... parts) {
+        text += concat(std::left, std::setw(11), label, parts..., '\n');
+    };
+    const Device& device = plan.device();
+    const Kernel& kernel = plan.kernel();
+    const Launch& launch = plan.launch();
+
+    line("device", device_line(device));
+    line("work", work_line(plan));
+    line("workgroup", workgroup_line(plan));
+    line("grid", grid_line(plan));
+    if (plan.cluster() != Shape{}) {
+        line("cluster", to_string(plan.cluster()), ", up to ",
+             resident_clusters(device, kernel, launch.workgroup.count(),
+                               static_cast<uint32_t>(launch.cluster.count()),
+                               launch.dynamic_lds_bytes),
+             " resident at once");
+    }
+    line("order", to_string(plan.order()),
+         plan.xcd_remap() ? concat(", remapped over ", device.xcds, " XCDs") : "",
+         kernel.takes_map ? "" : "; the kernel reads blockIdx itself");
+    if (kernel.takes_map && plan.tiles().x > 1 && plan.tiles().y > 1 && !plan.empty()) {
+        const Locality locality = estimate_locality(plan);
+        line("L2 model", detail::fixed(locality.planned, 2),
+             " times the least traffic for GEMM-like work; plain order ",
+             detail::fixed(locality.plain, 2));
+    }
+    line("occupancy", to_string(plan.occupancy()),
+         kernel.exact ? "" : "; from the figures that HIP reports");
+    if (const std::optional<Step> step = next_step(
+            device.architecture, kernel, launch.workgroup.count(), launch.dynamic_lds_bytes)) {
+        line("", to_string(*step));
+    }
+    if (kernel.scratch_bytes != 0) {
+        line("scratch", kernel.scratch_bytes, " bytes per work-item, ",
+             detail::in_binary_units(scratch_demand_bytes(device, kernel, launch)),
+             " for the resident waves");
+    }
+    line("index", "needs ", to_string(plan.index_type()));
+    if (plan.guarantee().doubt != Doubt::not_asked) {
+        line("residency", explain(plan.guarantee()));
+    }
+    for (const Note note : plan.notes()) {
+        line("note", explain(note));
+    }
+    for (const Violation& warning : plan.warnings()) {
+        line("warning", to_string(warning));
+    }
+    return text;
+}
+
+} // namespace wavefit

@@ -1,0 +1,57 @@
+#include "model/phrases.hpp"
+#include "model/table.hpp"
+#include "wavefit/plan/memory.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace wavefit {
+
+std::string_view to_string(Space space) {
+    constexpr std::array names{"global", "constant", "lds"};
+    return names.at(static_cast<std::size_t>(space));
+}
+
+std::string largest_buffers(const MemoryPlan& plan) {
+    constexpr std::size_t named = 3;
+    const bool lds_is_short = std::ranges::any_of(
+        plan.violations, [](const Violation& one) { return one.rule == Rule::lds; });
+    std::vector<PlacedBuffer> buffers = plan.buffers;
+    std::erase_if(buffers, [&](const PlacedBuffer& buffer) {
+        return (buffer.space == Space::lds) != lds_is_short;
+    });
+    std::ranges::stable_sort(buffers, std::greater{}, &PlacedBuffer::bytes);
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(named, buffers.size()); ++i) {
+        names.push_back(detail::concat(detail::quote(buffers[i].name), " (",
+                                       detail::in_binary_units(buffers[i].bytes), ")"));
+    }
+    return detail::concat("the largest buffers", lds_is_short ? " in LDS" : "", " are ",
+                          names.empty() ? "none" : detail::join(names, ", "));
+}
+
+std::string explain(const MemoryPlan& plan) {
+    detail::Table buffers({"buffer", "space", "bytes", "offset"});
+    for (const PlacedBuffer& buffer : plan.buffers) {
+        buffers.add(printable(buffer.name), to_string(buffer.space), buffer.bytes,
+                    buffer.offset_bytes);
+    }
+    detail::Table totals;
+    totals.add("global", detail::concat(plan.global_bytes, " bytes, ", plan.constant_bytes,
+                                        " of them constant"));
+    totals.add("allocation",
+               detail::concat(plan.allocation_bytes, " bytes (",
+                              detail::in_binary_units(plan.allocation_bytes), ") of a budget of ",
+                              detail::in_binary_units(plan.budget_bytes)));
+    totals.add("lds", detail::concat(plan.lds_bytes, " bytes per workgroup"));
+    totals.add("occupancy", to_string(plan.occupancy));
+    for (const Violation& violation : plan.violations) {
+        totals.add("violation", to_string(violation));
+    }
+    if (!plan.violations.empty()) {
+        totals.add("", largest_buffers(plan));
+    }
+    return buffers.str() + '\n' + totals.str();
+}
+
+} // namespace wavefit

@@ -1,0 +1,113 @@
+#include "wavefit/plan/plan.hpp"
+
+#include "model/validation.hpp"
+#include "plan/launch_grid.hpp"
+#include "plan/planner.hpp"
+
+namespace wavefit {
+
+struct detail::PlanAccess {
+    static Plan make(const Device& device, const Kernel& kernel, const Decisions& decided) {
+        return {device, kernel, decided};
+    }
+};
+
+Plan::Plan(const Device& device, const Kernel& kernel, const detail::Decisions& decided)
+    : device_(device), kernel_(kernel), decided_(decided),
+      map_(kernel.takes_map && !empty() ? TileMap(decided.layout) : TileMap()) {}
+
+Violations Plan::warnings() const {
+    return empty() ? Violations() : check(device_, kernel_, launch()).warnings;
+}
+
+IndexType Plan::index_type() const {
+    uint64_t largest = extent().count();
+    const std::array starts{origin().x, origin().y, origin().z};
+    for (const int axis : detail::axes) {
+        const int64_t start = starts[static_cast<std::size_t>(axis)];
+        const auto end = static_cast<int64_t>(static_cast<uint64_t>(start) + extent()[axis]);
+        largest =
+            std::max({largest, static_cast<uint64_t>(start < 0 ? ~start : start),
+                      static_cast<uint64_t>(end < 0 ? 0 : end),
+                      kernel_.takes_map || empty() ? 0 : detail::largest_index(decided_, axis)});
+    }
+    const bool is_signed = origin().x < 0 || origin().y < 0 || origin().z < 0;
+    for (const IndexType type :
+         {IndexType::int32, is_signed ? IndexType::int64 : IndexType::uint32, IndexType::int64}) {
+        if (largest <= detail::largest_value(type)) {
+            return type;
+        }
+    }
+    return IndexType::uint64;
+}
+
+uint64_t Plan::rounds() const {
+    return kernel_.takes_map || empty() ? map_.rounds() : detail::cover(tiles(), grid()).count();
+}
+
+std::vector<TileIndex> Plan::tiles_of(Uint3 workgroup_id) const {
+    std::vector<TileIndex> visited;
+    if (workgroup_id.x >= grid().x || workgroup_id.y >= grid().y || workgroup_id.z >= grid().z) {
+        return visited;
+    }
+    if (kernel_.takes_map) {
+        map_.for_each_tile(
+            workgroup_id, [&](const Tile& one) { visited.push_back(one.index); }, [] {});
+        return visited;
+    }
+    for (uint64_t z = workgroup_id.z; z < tiles().z; z += grid().z) {
+        for (uint64_t y = workgroup_id.y; y < tiles().y; y += grid().y) {
+            for (uint64_t x = workgroup_id.x; x < tiles().x; x += grid().x) {
+                visited.push_back({x, y, z});
+            }
+        }
+    }
+    return visited;
+}
+
+Visit Plan::visit_of(const TileIndex& index) const {
+    const Shape padded = detail::times(detail::cover(tiles(), cluster()), cluster());
+    detail::require_range("the number of tiles", tiles().count(), 1, max_count);
+    detail::require_range("the tile's x", index.x, 0, padded.x - 1);
+    detail::require_range("the tile's y", index.y, 0, padded.y - 1);
+    detail::require_range("the tile's z", index.z, 0, padded.z - 1);
+    if (kernel_.takes_map) {
+        return map_.visit_of(index);
+    }
+    const Shape trips = detail::cover(tiles(), grid());
+    return {detail::to_uint3({index.x % grid().x, index.y % grid().y, index.z % grid().z}),
+            index.x / grid().x + trips.x * (index.y / grid().y + trips.y * (index.z / grid().z))};
+}
+
+Result<Plan> try_plan(const Device& device, const Kernel& kernel, const Request& request) {
+    detail::Decisions decided;
+    Violations found;
+    detail::decide(decided, found, device, kernel, request);
+    if (!found.empty()) {
+        return found;
+    }
+    return detail::PlanAccess::make(device, kernel, decided);
+}
+
+Plan plan(const Device& device, const Kernel& kernel, const Request& request) {
+    detail::Decisions decided;
+    Violations found;
+    detail::decide(decided, found, device, kernel, request);
+    detail::throw_if_any(found);
+    return detail::PlanAccess::make(device, kernel, decided);
+}
+
+Resident resident(const Plan& plan) {
+    const Launch& launch = plan.launch();
+    Resident launched{launch.grid.count(), plan.kernel(), launch.workgroup.count(),
+                      launch.dynamic_lds_bytes, launch.cooperative};
+    launched.kernel.cluster = launch.cluster;
+    return launched;
+}
+
+std::string_view to_string(IndexType type) {
+    constexpr std::array names{"int32", "uint32", "int64", "uint64"};
+    return names.at(static_cast<std::size_t>(type));
+}
+
+} // namespace wavefit

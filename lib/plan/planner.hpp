@@ -1,0 +1,11 @@
+#pragma once
+
+#include "wavefit/plan/plan.hpp"
+
+namespace wavefit::detail {
+
+/// Fills `decided`, or adds to `found` why there is no launch.
+void decide(Decisions& decided, Violations& found, const Device& device, const Kernel& kernel,
+            const Request& request);
+
+} // namespace wavefit::detail
