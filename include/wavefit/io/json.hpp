@@ -1,0 +1,43 @@
+// Saved devices, requests and memory declarations. Readers accept a byte-order mark and unknown
+// keys, and throw `Error`, naming the key, for anything malformed or of a newer format.
+#pragma once
+
+#include "wavefit/plan/memory.hpp"
+#include "wavefit/plan/plan.hpp"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace wavefit::io {
+
+/// The `format` of all files written.
+inline constexpr uint64_t json_format = 1;
+inline constexpr std::size_t max_json_bytes = std::size_t{4} << 20;
+
+/// A loaded device is never live: it has no ordinal.
+[[nodiscard]] std::string to_json(const Device& device);
+[[nodiscard]] Device device_from_json(std::string_view text);
+[[nodiscard]] Device load_device(const std::filesystem::path& file);
+void save(const std::filesystem::path& file, const Device& device);
+
+[[nodiscard]] std::string to_json(const Request& request);
+[[nodiscard]] Request request_from_json(std::string_view text);
+[[nodiscard]] Request load_request(const std::filesystem::path& file);
+void save(const std::filesystem::path& file, const Request& request);
+
+/// As `wavefit plan --json` prints it. To keep a plan, save its `pinned` request.
+[[nodiscard]] std::string to_json(const Plan& plan);
+
+/// The input of `wavefit memory`.
+struct MemoryDeclaration {
+    MemoryRequest request;
+    std::optional<uint64_t> workgroups; ///< If left out, as many as fit.
+    uint64_t workgroup_size = 0;
+    std::vector<std::string> ignored_keys; ///< Perhaps misspelt.
+};
+
+[[nodiscard]] MemoryDeclaration memory_from_json(std::string_view text);
+[[nodiscard]] MemoryDeclaration load_memory(const std::filesystem::path& file);
+
+} // namespace wavefit::io

@@ -1,0 +1,83 @@
+#include "io/files.hpp"
+
+#include "model/phrases.hpp"
+#include "wavefit/model/error.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <sys/mman.h>
+
+namespace wavefit::io::detail {
+namespace {
+
+using wavefit::detail::concat;
+using wavefit::detail::quote;
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
+
+[[noreturn]] void fail_with_errno(const char* action, const std::filesystem::path& file) {
+    const std::string reason = std::generic_category().message(errno);
+    throw Error(concat("cannot ", action, ' ', quote(file.string()), ": ", reason));
+}
+
+OpenFile open_file(const std::filesystem::path& file, const char* mode) {
+    OpenFile opened(std::fopen(file.c_str(), mode));
+    if (!opened) {
+        fail_with_errno("open", file);
+    }
+    return opened;
+}
+
+} // namespace
+
+std::string read_text(const std::filesystem::path& file, std::size_t most_bytes) {
+    const OpenFile opened = open_file(file, "rb");
+    std::string text;
+    std::array<char, 16384> block{};
+    while (std::feof(opened.get()) == 0) {
+        text.append(block.data(), std::fread(block.data(), 1, block.size(), opened.get()));
+        if (std::ferror(opened.get()) != 0) {
+            fail_with_errno("read", file);
+        }
+        if (text.size() > most_bytes) {
+            throw Error(concat(quote(file.string()), " is over the limit of ", most_bytes,
+                               " bytes; check that it is the right file"));
+        }
+    }
+    return text;
+}
+
+void write_text(const std::filesystem::path& file, std::string_view text) {
+    const OpenFile opened = open_file(file, "wb");
+    if (std::fwrite(text.data(), 1, text.size(), opened.get()) != text.size() ||
+        std::fflush(opened.get()) != 0) {
+        fail_with_errno("write", file);
+    }
+}
+
+MappedFile::MappedFile(const std::filesystem::path& file) {
+    std::error_code fault;
+    size_ = std::filesystem::file_size(file, fault);
+    if (fault) {
+        throw Error(concat("cannot read ", quote(file.string()), ": ", fault.message(),
+                           "; name a regular file"));
+    }
+    if (size_ == 0) {
+        throw Error(concat(quote(file.string()), " is empty"));
+    }
+    start_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, fileno(open_file(file, "rb").get()), 0);
+    if (start_ == MAP_FAILED) {
+        fail_with_errno("map", file);
+    }
+}
+
+MappedFile::~MappedFile() { munmap(start_, size_); }
+
+void MappedFile::release_pages() const { madvise(start_, size_, MADV_DONTNEED); }
+
+} // namespace wavefit::io::detail

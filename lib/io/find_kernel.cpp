@@ -1,0 +1,164 @@
+#include "io/words.hpp"
+#include "model/phrases.hpp"
+#include "wavefit/io/binary.hpp"
+#include "wavefit/model/error.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cxxabi.h>
+#include <map>
+#include <memory>
+#include <set>
+
+namespace wavefit::io {
+namespace {
+
+using wavefit::detail::concat;
+using wavefit::detail::join;
+using wavefit::detail::quote;
+
+/// "void ns::scale<float>(float*)" gives "ns::scale<float>".
+std::string_view without_signature(std::string_view name) {
+    int depth = 0;
+    for (std::size_t i = name.size(); name.ends_with(')') && i-- > 0;) {
+        depth += static_cast<int>(name[i] == ')') - static_cast<int>(name[i] == '(');
+        if (depth == 0) {
+            name = name.substr(0, i);
+            break;
+        }
+    }
+    return name.substr(name.starts_with("void ") ? 5 : 0);
+}
+
+/// Higher is closer; 0 is no match.
+int closeness(const std::string& mangled, const std::string& readable, std::string_view wanted) {
+    const std::string_view bare = without_signature(readable);
+    if (wanted == mangled || wanted == readable) {
+        return 4;
+    }
+    if (wanted == bare) {
+        return 3;
+    }
+    if (bare.ends_with(wanted) && bare.substr(0, bare.size() - wanted.size()).ends_with("::")) {
+        return 2;
+    }
+    return readable.find(wanted) != std::string::npos || mangled.find(wanted) != std::string::npos
+               ? 1
+               : 0;
+}
+
+std::string listed(const std::vector<std::string>& names) {
+    constexpr std::size_t shown = 8;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(shown, names.size()); ++i) {
+        text += "\n  " + quote(names[i]);
+    }
+    return names.size() > shown ? concat(text, "\n  and ", names.size() - shown, " more") : text;
+}
+
+/// `names` maps mangled names to demangled ones.
+std::string resolve(const std::map<std::string, std::string>& names, std::string_view wanted) {
+    int best = 1;
+    std::vector<std::string> matches;
+    std::vector<std::string> bare_names;
+    std::string match;
+    for (const auto& [mangled, readable] : names) {
+        bare_names.emplace_back(without_signature(readable));
+        const int rank = closeness(mangled, readable, wanted);
+        if (rank > best) {
+            matches.clear();
+        }
+        if (rank >= best) {
+            best = rank;
+            matches.push_back(readable);
+            match = mangled;
+        }
+    }
+    if (matches.empty()) {
+        throw Error(concat("no kernel matches ", quote(wanted), "; the nearest are:",
+                           listed(wavefit::detail::nearest_names(wanted, bare_names, 5))));
+    }
+    if (matches.size() > 1) {
+        throw Error(concat(quote(wanted), " is ambiguous; name one of:", listed(matches)));
+    }
+    return match;
+}
+
+void take_worst(CompiledKernel& worst, const CompiledKernel& copy) {
+    for (const auto count : {&CompiledKernel::vgprs, &CompiledKernel::agprs, &CompiledKernel::sgprs,
+                             &CompiledKernel::vgpr_spills, &CompiledKernel::sgpr_spills,
+                             &CompiledKernel::allocated_vgprs}) {
+        worst.*count = std::max(worst.*count, copy.*count);
+    }
+    Kernel& kernel = worst.kernel;
+    const Kernel& other = copy.kernel;
+    for (const auto count :
+         {&Kernel::vgprs, &Kernel::sgprs, &Kernel::lds_bytes, &Kernel::scratch_bytes}) {
+        kernel.*count = std::max(kernel.*count, other.*count);
+    }
+    for (const int axis : {0, 1, 2}) {
+        kernel.max_grid[axis] = std::min(kernel.max_grid[axis], other.max_grid[axis]);
+    }
+    kernel.launch_bound = std::min(kernel.launch_bound, other.launch_bound);
+    kernel.dynamic_stack = kernel.dynamic_stack || other.dynamic_stack;
+    // No one shape is the worst of two.
+    kernel.exact = kernel.exact && other.exact && kernel.wave_size == other.wave_size &&
+                   kernel.cu_mode == other.cu_mode && kernel.cluster == other.cluster &&
+                   kernel.required_workgroup == other.required_workgroup;
+}
+
+} // namespace
+
+bool runs_on(std::string_view target, const Architecture& architecture) {
+    const std::string_view processor = target.substr(0, target.find(':'));
+    return !processor.empty() &&
+           (processor == architecture.name.view() || processor == architecture.generic_target);
+}
+
+std::string demangled(const std::string& name) {
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                               : nullptr,
+        &std::free);
+    return text ? text.get() : name;
+}
+
+CompiledKernel find_kernel(const std::vector<CompiledKernel>& kernels, std::string_view name,
+                           const Architecture& architecture) {
+    std::map<std::string, std::string> names;
+    std::set<std::string> targets;
+    for (const CompiledKernel& kernel : kernels) {
+        targets.insert(printable(kernel.target));
+        if (runs_on(kernel.target, architecture)) {
+            names.try_emplace(kernel.name);
+        }
+    }
+    if (names.empty()) {
+        throw Error(concat("there is no kernel for ", architecture.name.view(),
+                           targets.empty() ? "" : ", only for ",
+                           join({targets.begin(), targets.end()}, ", "),
+                           "; compile with --offload-arch=", architecture.name.view()));
+    }
+    std::string mangled(detail::trimmed(name));
+    if (!names.contains(mangled)) {
+        for (auto& [key, readable] : names) {
+            readable = demangled(key);
+        }
+        mangled = resolve(names, mangled);
+    }
+
+    CompiledKernel worst;
+    for (const CompiledKernel& kernel : kernels) {
+        if (kernel.name != mangled || !runs_on(kernel.target, architecture)) {
+            continue;
+        }
+        if (worst.target.empty()) {
+            worst = kernel;
+        } else {
+            take_worst(worst, kernel);
+        }
+    }
+    return worst;
+}
+
+} // namespace wavefit::io
