@@ -1,0 +1,9 @@
+// The core, and all that runs on HIP.
+#pragma once
+
+#include "wavefit/hip/device.hpp"
+#include "wavefit/hip/launch.hpp"
+#include "wavefit/hip/loops.hpp"
+#include "wavefit/hip/rtc.hpp"
+#include "wavefit/hip/tune.hpp"
+#include "wavefit/wavefit.hpp"

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "wavefit/map/tile_map.hpp"
+#include "wavefit/model/device.hpp"
+#include "wavefit/model/kernel.hpp"
+
+#include <type_traits>
+
+namespace wavefit::hip::detail {
+
+/// A kernel on one live device. `runtime.function` is its host stub or its `hipFunction_t`.
+struct Handle : Kernel {
+    bool from_module = false;
+    int ordinal = 0;
+    Name<31> architecture_name{};
+    uint32_t device_cus = 0;
+    uint32_t device_xcds = 0;
+};
+
+/// A handle whose launch takes these arguments.
+template <class... Arguments> struct Callable : Handle {
+    static_assert(!(std::is_same_v<Arguments, TileMap> || ...),
+                  "wavefit: a TileMap must be the kernel's first parameter");
+};
+
+template <class... Parameters> struct Signature {
+    using Base = Callable<Parameters...>;
+    static constexpr bool takes_map = false;
+};
+template <class... Rest> struct Signature<TileMap, Rest...> {
+    using Base = Callable<Rest...>;
+    static constexpr bool takes_map = true;
+};
+
+/// Keeps an argument out of deduction, so that it converts at the call site.
+template <class T> struct Undeduced {
+    using Type = T;
+};
+
+void describe(Handle& handle, const Device& device, const void* function, bool from_module,
+              bool takes_map);
+
+} // namespace wavefit::hip::detail

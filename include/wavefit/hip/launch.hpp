@@ -1,0 +1,56 @@
+#pragma once
+
+#include "wavefit/hip/function.hpp"
+#include "wavefit/plan/plan.hpp"
+
+#include <array>
+#include <memory>
+#include <optional>
+
+namespace wavefit::hip {
+namespace detail {
+
+/// `arguments[0]` is free for the map.
+Violations launch(hipStream_t stream, const Plan& plan, const Handle& kernel, void** arguments);
+Violations launch(hipStream_t stream, const Plan& plan, const Handle& kernel,
+                  const Packed& arguments);
+
+} // namespace detail
+
+/// Enqueues the plan's launch, if it has one, and passes the map to a kernel that takes one.
+/// It does not synchronise, and works under graph capture. Returns why it did not launch.
+template <class... Arguments>
+[[nodiscard]] Violations try_launch(hipStream_t stream, const Plan& plan,
+                                    const detail::Callable<Arguments...>& kernel,
+                                    typename detail::Undeduced<Arguments>::Type... arguments) {
+    if constexpr ((std::is_same_v<Arguments, Packed> || ...)) {
+        static_assert(sizeof...(Arguments) == 1, "wavefit: Packed holds all the arguments");
+        return detail::launch(stream, plan, kernel, arguments...);
+    } else {
+        std::array<void*, sizeof...(Arguments) + 1> addresses{
+            nullptr, static_cast<void*>(std::addressof(arguments))...};
+        return detail::launch(stream, plan, kernel, addresses.data());
+    }
+}
+
+/// The same, but throws `Error`.
+template <class... Arguments>
+void launch(hipStream_t stream, const Plan& plan, const detail::Callable<Arguments...>& kernel,
+            typename detail::Undeduced<Arguments>::Type... arguments) {
+    const Violations refused = try_launch<Arguments...>(stream, plan, kernel, arguments...);
+    if (!refused.empty()) {
+        throw Error(refused);
+    }
+}
+
+/// What goes between `<<<` and `>>>`.
+struct Chevrons {
+    dim3 grid;
+    dim3 workgroup;
+    std::size_t dynamic_lds_bytes = 0;
+};
+
+/// None for no work. Throws `Error` for a clustered or a cooperative plan.
+[[nodiscard]] std::optional<Chevrons> chevrons(const Plan& plan);
+
+} // namespace wavefit::hip

@@ -1,0 +1,103 @@
+#include "hip/context.hpp"
+
+#include "model/phrases.hpp"
+
+namespace wavefit::hip::detail {
+namespace {
+
+std::atomic<Context*> overriding_context = nullptr;
+
+std::vector<LiveDevice> query_devices(Runtime& hip) {
+    int count = 0;
+    const Status counted = hip.device_count(count);
+    // Without a GPU, HIP 5 reports an invalid device and later versions no device.
+    if (counted.code == hipErrorNoDevice || counted.code == hipErrorInvalidDevice) {
+        return {};
+    }
+    counted.or_throw();
+    std::vector<LiveDevice> devices;
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        DeviceFacts facts;
+        MaskWords mask{};
+        hip.device_facts(ordinal, facts).or_throw();
+        on_device(hip, ordinal, [&] { hip.cu_mask(nullptr, mask).or_throw(); });
+        devices.emplace_back(ordinal, facts, mask, hip.launches_clusters());
+    }
+    return devices;
+}
+
+Kernel query_kernel(Runtime& hip, FunctionRef function, uint32_t wave_size) {
+    FunctionFacts facts;
+    hip.function_facts(function, facts).or_throw();
+    Kernel kernel{.vgprs = facts.vgprs,
+                  .lds_bytes = facts.lds_bytes,
+                  .scratch_bytes = facts.scratch_bytes,
+                  .launch_bound = facts.launch_bound,
+                  .exact = false,
+                  .runtime = {function.address, 1}};
+    // The most waves over all sizes reproduces the runtime's answer for each size.
+    for (uint32_t waves = 1; waves * wave_size <= max_workgroup_size; ++waves) {
+        uint32_t workgroups = 0;
+        hip.active_workgroups(function, waves * wave_size, workgroups).or_throw();
+        kernel.runtime.work_items_per_multiprocessor =
+            std::max(kernel.runtime.work_items_per_multiprocessor, workgroups * waves * wave_size);
+    }
+    return kernel;
+}
+
+} // namespace
+
+const std::vector<LiveDevice>& Context::devices() {
+    if (!has_devices_.load(std::memory_order_acquire)) [[unlikely]] {
+        const std::scoped_lock lock(mutex_);
+        if (!has_devices_) {
+            devices_ = query_devices(runtime_);
+            has_devices_ = true;
+        }
+    }
+    return devices_;
+}
+
+const LiveDevice& Context::device(int ordinal) {
+    const std::vector<LiveDevice>& all = devices();
+    if (all.empty()) {
+        throw Error("HIP finds no usable AMD GPU; in a container, pass --device /dev/kfd --device "
+                    "/dev/dri, or plan for a catalogued product");
+    }
+    if (ordinal < 0 || static_cast<std::size_t>(ordinal) >= all.size()) {
+        throw Error(
+            wavefit::detail::concat("there is no device ", ordinal, "; use 0 to ", all.size() - 1));
+    }
+    return all[static_cast<std::size_t>(ordinal)];
+}
+
+Kernel Context::kernel(int ordinal, FunctionRef function) {
+    const std::pair key{ordinal, function.address};
+    if (!function.from_module) {
+        const std::shared_lock lock(mutex_);
+        if (const auto known = kernels_.find(key); known != kernels_.end()) {
+            return known->second;
+        }
+    }
+    const uint32_t wave_size = std::max(32U, device(ordinal).whole().architecture.wave_size);
+    Kernel queried;
+    on_device(runtime_, ordinal, [&] { queried = query_kernel(runtime_, function, wave_size); });
+    if (!function.from_module) {
+        const std::scoped_lock lock(mutex_);
+        kernels_.emplace(key, queried);
+    }
+    return queried;
+}
+
+Context& context() {
+    static Context installed(installed_runtime());
+    Context* overriding = overriding_context.load(std::memory_order_acquire);
+    return overriding != nullptr ? *overriding : installed;
+}
+
+RuntimeOverride::RuntimeOverride(Runtime& replacement)
+    : context_(replacement), previous_(overriding_context.exchange(&context_)) {}
+
+RuntimeOverride::~RuntimeOverride() { overriding_context = previous_; }
+
+} // namespace wavefit::hip::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "hip/live_device.hpp"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <shared_mutex>
+
+namespace wavefit::hip::detail {
+
+/// A runtime, and what has been learnt from it that cannot change.
+class Context {
+  public:
+    explicit Context(Runtime& runtime) : runtime_(runtime) {}
+
+    [[nodiscard]] Runtime& runtime() const { return runtime_; }
+
+    /// Empty without a GPU.
+    const std::vector<LiveDevice>& devices();
+    /// Throws `Error` if there is no such device.
+    const LiveDevice& device(int ordinal);
+
+    /// As HIP reports it. Module functions are not cached: their handles are reused after
+    /// unloading.
+    Kernel kernel(int ordinal, FunctionRef function);
+
+  private:
+    Runtime& runtime_;
+    std::shared_mutex mutex_;
+    std::atomic<bool> has_devices_ = false;
+    std::vector<LiveDevice> devices_;
+    std::map<std::pair<int, const void*>, Kernel> kernels_;
+};
+
+Context& context();
+inline Runtime& runtime() { return context().runtime(); }
+
+/// Puts another runtime behind the seam while it lives. No call may be under way at either end.
+class RuntimeOverride {
+  public:
+    explicit RuntimeOverride(Runtime& replacement);
+    ~RuntimeOverride();
+    RuntimeOverride(const RuntimeOverride&) = delete;
+    RuntimeOverride& operator=(const RuntimeOverride&) = delete;
+
+  private:
+    Context context_;
+    Context* previous_;
+};
+
+/// Runs `action` with `ordinal` as the current device, and restores the old one.
+template <class Action> void on_device(Runtime& hip, int ordinal, const Action& action) {
+    int current = 0;
+    hip.current_device(current).or_throw();
+    if (current == ordinal) {
+        action();
+        return;
+    }
+    hip.set_device(ordinal).or_throw();
+    try {
+        action();
+        hip.set_device(current).or_throw();
+    } catch (...) {
+        static_cast<void>(hip.set_device(current));
+        throw;
+    }
+}
+
+} // namespace wavefit::hip::detail
