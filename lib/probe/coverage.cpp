@@ -1,0 +1,98 @@
+#include "wavefit/probe/coverage.hpp"
+
+#include "hip/enqueue.hpp"
+#include "hip/hip_launch.hpp"
+#include "model/phrases.hpp"
+#include "model/validation.hpp"
+#include "probe/device_buffer.hpp"
+#include "probe/kernels.hpp"
+
+namespace wavefit::probe {
+namespace {
+
+using detail::DeviceBuffer;
+
+detail::Tally tally_of(const DeviceBuffer<uint32_t>& words, uint64_t elements, hipStream_t stream) {
+    const DeviceBuffer<detail::Tally> tally(1, stream);
+    std::size_t workspace_bytes = 0;
+    const auto reduce = [&](void* workspace) {
+        hip::detail::outcome("rocprim::reduce",
+                             detail::tally_marks(workspace, workspace_bytes, words.get(), elements,
+                                                 tally.get(), stream))
+            .or_throw();
+    };
+    reduce(nullptr);
+    const DeviceBuffer<char> workspace(workspace_bytes + 1, stream);
+    reduce(workspace.get());
+    return tally.first();
+}
+
+Point point_at(uint64_t element, const Shape& extent, const Point& origin) {
+    const auto moved = [](int64_t start, uint64_t offset) {
+        return static_cast<int64_t>(static_cast<uint64_t>(start) + offset);
+    };
+    return {moved(origin.x, element % extent.x), moved(origin.y, element / extent.x % extent.y),
+            moved(origin.z, element / extent.x / extent.y)};
+}
+
+} // namespace
+
+Coverage coverage(hipStream_t stream, const Shape& extent, const Point& origin,
+                  const std::function<void(const Marks&)>& run) {
+    Coverage found{.elements = extent.count()};
+    wavefit::detail::require_range("the number of elements to probe", found.elements, 0,
+                                   max_probed_elements);
+    detail::on_device_of(stream, [&] {
+        const DeviceBuffer<uint32_t> words(found.elements / Marks::elements_per_word + 1, stream);
+        const DeviceBuffer<uint64_t> strays(1, stream);
+        run({words.get(), strays.get(), extent, origin});
+        found.strays = strays.first();
+        const detail::Tally tally =
+            found.elements == 0 ? detail::Tally{} : tally_of(words, found.elements, stream);
+        found.missed = tally.missed;
+        found.repeated = tally.repeated;
+        if (tally.first_offender < found.elements) {
+            found.first_offender = point_at(tally.first_offender, extent, origin);
+        }
+    });
+    return found;
+}
+
+Coverage coverage(hipStream_t stream, const Plan& plan) {
+    return coverage(stream, plan.extent(), plan.origin(), [&](Marks marks) {
+        if (plan.empty()) {
+            return;
+        }
+        TileMap map = plan.map();
+        Shape tile = plan.tile();
+        Triple<bool> strides = plan.indexing().strides;
+        std::array<void*, 2> map_arguments{&map, &marks};
+        std::array<void*, 3> plain_arguments{&tile, &strides, &marks};
+        const bool takes_map = plan.kernel().takes_map;
+        const void* kernel = takes_map
+                                 ? reinterpret_cast<const void*>(detail::mark_by_map())
+                                 : reinterpret_cast<const void*>(detail::mark_by_block_index());
+        const Launch launch{
+            .grid = plan.grid(), .workgroup = plan.workgroup(), .cluster = plan.cluster()};
+        wavefit::detail::throw_if_any(
+            hip::detail::enqueue({{kernel, false},
+                                  launch,
+                                  stream,
+                                  takes_map ? map_arguments.data() : plain_arguments.data()}));
+    });
+}
+
+std::string to_string(const Coverage& coverage) {
+    using wavefit::detail::concat;
+    if (coverage) {
+        return concat("each of ", wavefit::detail::counted(coverage.elements, "element"),
+                      " visited once");
+    }
+    const std::optional<Point>& first = coverage.first_offender;
+    return concat("of ", coverage.elements, " elements, ", coverage.missed, " missed and ",
+                  coverage.repeated, " repeated, with ", coverage.strays, " visits outside",
+                  first ? concat("; the first is (", first->x, ", ", first->y, ", ", first->z, ")")
+                        : "");
+}
+
+} // namespace wavefit::probe

@@ -1,0 +1,38 @@
+// The probes' device code, as the host code sees it.
+#pragma once
+
+#include "wavefit/probe/marks.hpp"
+
+#include <cstddef>
+#include <hip/hip_runtime_api.h>
+
+namespace wavefit::probe::detail {
+
+struct Tally {
+    uint64_t missed = 0;
+    uint64_t repeated = 0;
+    uint64_t first_offender = ~uint64_t{0};
+};
+
+struct Meeting {
+    uint32_t present;
+    uint32_t peak;
+    uint32_t given_up;
+};
+
+using MarkByMap = void (*)(TileMap, Marks);
+using MarkByBlockIndex = void (*)(Shape tile, Triple<bool> strides, Marks);
+using Meet = void (*)(Meeting*, uint32_t expected, uint32_t patience_polls);
+using CountInPlace = void (*)(TileMap, uint32_t* count);
+
+MarkByMap mark_by_map();
+MarkByBlockIndex mark_by_block_index();
+/// The smallest variant that holds these registers.
+Meet meet(uint32_t vgprs, uint32_t sgprs);
+CountInPlace count_in_place();
+
+/// As with rocPRIM itself, a call without `workspace` only sets its size.
+hipError_t tally_marks(void* workspace, std::size_t& workspace_bytes, const uint32_t* words,
+                       uint64_t elements, Tally* tally, hipStream_t stream);
+
+} // namespace wavefit::probe::detail
