@@ -1,0 +1,43 @@
+#include "cli/subjects.hpp"
+
+namespace wavefit::cli {
+namespace {
+
+bool run_check(const Arguments& arguments, std::ostream& out) {
+    const Device device = device_named(arguments.text("--device"));
+    const Launch launch{
+        arguments.shape("--grid"), arguments.shape("--workgroup"),
+        arguments.text("--cluster") == "none" ? Shape{} : arguments.shape("--cluster"),
+        arguments.bytes("--dynamic-lds").value_or(0), arguments.has("--cooperative")};
+    const auto [violations, warnings] =
+        check(device, kernel_from(arguments, device.architecture), launch);
+    throw_if_bad_input(violations);
+    std::string text = violations.empty() ? "the launch is legal\n" : "";
+    for (const Violation& violation : violations) {
+        text += "violation  " + to_string(violation) + '\n';
+    }
+    for (const Violation& warning : warnings) {
+        text += "warning    " + to_string(warning) + '\n';
+    }
+    return answer(arguments, out,
+                  {{"violations", json_of(violations)}, {"warnings", json_of(warnings)}}, text,
+                  violations.empty());
+}
+
+} // namespace
+
+Command check_command() {
+    using enum Option::Kind;
+    return {"check",
+            "List the rules that a launch breaks",
+            with_kernel_options({device_option(),
+                                 {"--grid", "SHAPE", "In workgroups", required},
+                                 {"--workgroup", "SHAPE", "In work-items", required},
+                                 {"--cluster", "SHAPE", "In workgroups"},
+                                 {"--cooperative", "", "A cooperative launch", flag}}),
+            {"--device mi300x --grid 4096 --workgroup 256 --lds 16K",
+             "--device mi250x --grid 8388608 --workgroup 512"},
+            run_check};
+}
+
+} // namespace wavefit::cli

@@ -1,0 +1,133 @@
+#include "cli/subjects.hpp"
+#include "model/footprint.hpp"
+#include "model/table.hpp"
+
+namespace wavefit::cli {
+namespace {
+
+/// The text before and after the first or the last "@".
+std::pair<std::string, std::string> cut_at(const std::string& text, bool last,
+                                           const std::string& subject, const char* form) {
+    const std::size_t at = last ? text.rfind('@') : text.find('@');
+    if (at == std::string::npos) {
+        throw Error(
+            detail::concat(subject, ": ", detail::quote(text), " is not of the form ", form));
+    }
+    return {text.substr(0, at), text.substr(at + 1)};
+}
+
+/// FILE:NAME@WORKGROUP, with an optional +DYNAMIC_LDS.
+Resident resident_named(uint64_t workgroups, const std::string& text, const Device& device,
+                        const std::string& subject) {
+    const auto [name, launch] =
+        cut_at(text, true, subject,
+               subject == "--room" ? "FILE:NAME@WORKGROUP"
+                                   : "N@FILE:NAME@WORKGROUP, as the other kernels are");
+    const std::size_t plus = launch.find('+');
+    return {workgroups, kernel_named(name, device.architecture, subject).kernel,
+            io::parse_shape(launch.substr(0, plus), subject).count(),
+            plus == std::string::npos ? 0 : io::parse_bytes(launch.substr(plus + 1), subject)};
+}
+
+CuPool pool_from(const Arguments& arguments) {
+    if (!arguments.has("--device")) {
+        if (!arguments.has("--cus") || !arguments.has("--slots")) {
+            throw Error("fit needs --cus and --slots, or --device");
+        }
+        return {arguments.count("--cus").value_or(0), arguments.count("--slots").value_or(0)};
+    }
+    const Device device = device_named(arguments.text("--device"));
+    const uint64_t slots = occupancy(device.architecture, {.cu_mode = true}, 1).wave_slots_per_unit;
+    return {arguments.count("--cus").value_or(uint64_t{smallest_xcd_cus(device)} * device.xcds),
+            arguments.count("--slots").value_or(slots), device.xcds};
+}
+
+template <class Host, class Guest>
+bool report(const Arguments& arguments, std::ostream& out, const Host& host,
+            const std::vector<Guest>& residents, const std::optional<Guest>& newcomer) {
+    const Fit pooled = fit(host, residents);
+    const Guarantee certain = guarantee(host, residents);
+    Json json{{"fits", static_cast<bool>(pooled)},
+              {"reason", to_string(pooled.reason)},
+              {"guaranteed", static_cast<bool>(certain)},
+              {"doubt", to_string(certain.doubt)},
+              {"explanation", pooled ? explain(certain) : explain(pooled)}};
+    if (!pooled) {
+        json.update(
+            {{"demand", pooled.demand}, {"supply", pooled.supply}, {"measure", pooled.measure}});
+    }
+    detail::Table table;
+    table.add("pooled", explain(pooled));
+    table.add("any placement", explain(certain));
+    if (newcomer) {
+        json["room"] = room(host, residents, *newcomer).value_or(0);
+        json["guaranteed_room"] = guaranteed_room(host, residents, *newcomer);
+        table.add("room", json["room"]);
+        table.add("guaranteed room", json["guaranteed_room"]);
+        std::vector<Guest> all = residents;
+        all.emplace_back(*newcomer).workgroups = json["room"];
+        if (json["room"] != json["guaranteed_room"] && certain && all.size() <= max_residents) {
+            table.add("with all the room", explain(guarantee(host, all)));
+        }
+    }
+    return answer(arguments, out, json, table.str(), static_cast<bool>(pooled));
+}
+
+bool run_fit(const Arguments& arguments, std::ostream& out) {
+    const std::vector<std::string> named = arguments.all("--resident");
+    const uint64_t wanted = arguments.count("--wanted").value_or(max_count);
+    if (!arguments.has("--room")) {
+        arguments.forbid({"--wanted"}, "applies to --room");
+    }
+    const auto names_file = [](const std::string& text) {
+        return text.find(':') != std::string::npos;
+    };
+    if (!names_file(arguments.text("--room")) && std::ranges::none_of(named, names_file)) {
+        std::vector<Load> loads;
+        for (const std::string& text : named) {
+            const auto [workgroups, per_cu] =
+                cut_at(text, false, "--resident", "WORKGROUPS@PER_CU");
+            loads.push_back(
+                {io::parse_count(workgroups, "--resident"), io::parse_count(per_cu, "--resident")});
+        }
+        const std::optional<uint64_t> per_cu = arguments.count("--room");
+        return report(arguments, out, pool_from(arguments), loads,
+                      per_cu ? std::optional(Load{wanted, *per_cu}) : std::nullopt);
+    }
+
+    if (!arguments.has("--device")) {
+        throw Error("kernels from files need --device");
+    }
+    arguments.forbid({"--cus", "--slots"}, "comes from --device for kernels from files");
+    const Device device = device_named(arguments.text("--device"));
+    std::vector<Resident> residents;
+    for (const std::string& text : named) {
+        const auto [workgroups, kernel] =
+            cut_at(text, false, "--resident", "N@FILE:NAME@WORKGROUP");
+        residents.push_back(resident_named(io::parse_count(workgroups, "--resident"), kernel,
+                                           device, "--resident"));
+    }
+    return report(arguments, out, device, residents,
+                  arguments.has("--room") ? std::optional(resident_named(
+                                                wanted, arguments.text("--room"), device, "--room"))
+                                          : std::nullopt);
+}
+
+} // namespace
+
+Command fit_command() {
+    return {"fit",
+            "Tell whether kernels can be resident together",
+            {{"--cus", "N", "The CU count"},
+             {"--slots", "N", "The most workgroups on one CU"},
+             device_option(Option::Kind::optional),
+             {"--resident", "KERNEL", "WORKGROUPS@PER_CU, or N@FILE:NAME@WORKGROUP[+DYNAMIC_LDS]",
+              Option::Kind::repeated},
+             {"--room", "KERNEL", "A newcomer: PER_CU, or FILE:NAME@WORKGROUP[+DYNAMIC_LDS]"},
+             {"--wanted", "N", "A ceiling on the room"}},
+            {"--cus 104 --slots 32 --resident 104@4 --room 2 --wanted 1000",
+             "--device mi308x --resident 128@1"},
+            run_fit};
+}
+
+} // namespace wavefit::cli

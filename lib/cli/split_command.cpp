@@ -1,0 +1,83 @@
+#include "cli/subjects.hpp"
+#include "model/table.hpp"
+#include "wavefit/plan/split.hpp"
+
+namespace wavefit::cli {
+namespace {
+
+/// With --targets, a device of any other architecture has no code.
+std::vector<Worker> workers_from(const Arguments& arguments) {
+    const std::vector<std::string> targets = arguments.all("--targets");
+    std::vector<Worker> workers;
+    for (const std::string& name : arguments.all("--device")) {
+        Worker& worker = workers.emplace_back(
+            Worker{.device = device_named(name), .budget_bytes = arguments.bytes("--budget")});
+        const auto runs_here = [&](const std::string& target) {
+            return io::runs_on(detail::lower_case(target), worker.device.architecture);
+        };
+        if (!targets.empty() && std::ranges::none_of(targets, runs_here)) {
+            worker.kernel.reset();
+        }
+    }
+    if (workers.empty()) {
+        throw Error("--device is required; give it once for each device");
+    }
+    return workers;
+}
+
+bool run_split(const Arguments& arguments, std::ostream& out) {
+    const std::vector<Worker> workers = workers_from(arguments);
+    const SplitOptions options{
+        .axis = arguments.has("--axis")
+                    ? std::optional(arguments.choice("--axis", {"x", "y", "z"}, Axis::x))
+                    : std::nullopt,
+        .granule = arguments.count("--granule"),
+        .bound = arguments.choice("--by", {"compute", "bandwidth"}, Bound::compute),
+        .bytes_per_element = arguments.bytes("--bytes-per-element").value_or(0)};
+    const Request request{.extent = arguments.shape("--extent")};
+    std::vector<Part> parts;
+    try {
+        parts = split(workers, request, options);
+    } catch (const Error& error) {
+        if (error.violations().empty()) {
+            throw;
+        }
+        return refuse(arguments, out, error.violations());
+    }
+
+    const std::string axis(1, "xyz"[static_cast<int>(parts.front().axis)]);
+    Json json{{"axis", axis}};
+    detail::Table table({"device", "share", "begin", "end", "on " + axis});
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const std::string_view name = workers[i].device.name.view();
+        const Range range = parts[i].range;
+        json["parts"].push_back({{"device", name},
+                                 {"share", parts[i].share},
+                                 {"begin", range.begin},
+                                 {"end", range.end}});
+        table.add(printable(name), detail::percent(parts[i].share), range.begin, range.end,
+                  range.size());
+    }
+    return answer(arguments, out, json, table.str());
+}
+
+} // namespace
+
+Command split_command() {
+    return {"split",
+            "Cut work into one part for each device",
+            {device_option(Option::Kind::repeated),
+             {"--extent", "SHAPE", "The elements to share out", Option::Kind::required},
+             {"--granule", "N", "Parts start at multiples of this (1)"},
+             {"--by", "compute|bandwidth", "What limits the kernel (compute)"},
+             {"--axis", "x|y|z", "By default, the slowest axis longer than 1"},
+             {"--bytes-per-element", "BYTES", "Keep each part within its device's memory"},
+             {"--budget", "BYTES", "The memory to use on each device"},
+             {"--targets", "GFX", "What the kernel is compiled for; other devices get nothing",
+              Option::Kind::repeated}},
+            {"--device mi300x --device mi210 --extent 1000000 --granule 256",
+             "--device r9700 8060s --extent 4096x4096 --by bandwidth"},
+            run_split};
+}
+
+} // namespace wavefit::cli

@@ -1,0 +1,98 @@
+#include "cli/subjects.hpp"
+
+#include "cli/live.hpp"
+#include "model/phrases.hpp"
+#include "model/products.hpp"
+#include "wavefit/model/catalog.hpp"
+
+namespace wavefit::cli {
+namespace {
+
+bool is_file(const std::string& text) {
+    std::error_code ignored;
+    return std::filesystem::exists(text, ignored) && !std::filesystem::is_directory(text, ignored);
+}
+
+} // namespace
+
+Device device_named(const std::string& text) {
+    const std::string name(io::detail::trimmed(text));
+    if (!name.empty() && name.find_first_not_of("-0123456789") == std::string::npos) {
+        return live_device(static_cast<int>(io::parse_count(name, "--device", 1U << 16)));
+    }
+    const bool is_product = detail::find_product(name.substr(0, name.find(':'))) != nullptr;
+    const bool is_path = is_file(text) || name.find('/') != std::string::npos ||
+                         detail::lower_case(name).ends_with(".json");
+    return is_path && !is_product ? io::load_device(text) : catalog(name);
+}
+
+Architecture architecture_named(const std::string& text) {
+    const std::string_view name = io::detail::trimmed(text);
+    return detail::lower_case(name).starts_with("gfx") && !is_file(text)
+               ? architecture(name)
+               : device_named(text).architecture;
+}
+
+io::CompiledKernel kernel_named(const std::string& text, const Architecture& architecture,
+                                const std::string& subject) {
+    // Both a path and a C++ name may hold colons, so the file system decides where the path ends.
+    std::size_t colon = text.find(':');
+    for (std::size_t at = colon; at != std::string::npos; at = text.find(':', at + 1)) {
+        colon = is_file(text.substr(0, at)) ? at : colon;
+    }
+    if (colon == std::string::npos) {
+        throw Error(detail::concat(
+            subject, ": ", detail::quote(text),
+            " names no kernel; write FILE:NAME, and see the names with 'wavefit inspect FILE'"));
+    }
+    const std::string name = text.substr(colon + 1);
+    return io::find_kernel(io::read_kernels(text.substr(0, colon)), name, architecture);
+}
+
+Option device_option(Option::Kind kind) {
+    return {"--device", "DEVICE",
+            "A product (mi300x), a partition (mi300x:cpx), a saved file or a live ordinal", kind};
+}
+
+std::vector<Option> with_kernel_options(std::vector<Option> options) {
+    options.insert(options.end(),
+                   {{"--kernel", "FILE:NAME", "Read the kernel's resources from a compiled file"},
+                    {"--vgprs", "N", "VGPRs; with --agprs, those alone"},
+                    {"--agprs", "N", "AGPRs"},
+                    {"--sgprs", "N", "SGPRs"},
+                    {"--lds", "BYTES", "Static LDS"},
+                    {"--scratch", "BYTES", "Scratch per work-item"},
+                    {"--wave", "32|64", "Wave size"},
+                    {"--cu-mode", "", "Compiled with -mcumode", Option::Kind::flag},
+                    {"--launch-bound", "N", "The largest workgroup that it was compiled for"},
+                    {"--dynamic-lds", "BYTES", "Dynamic LDS per workgroup"}});
+    return options;
+}
+
+Kernel kernel_from(const Arguments& arguments, const Architecture& architecture) {
+    if (arguments.has("--kernel")) {
+        arguments.forbid({"--vgprs", "--agprs", "--sgprs", "--lds", "--scratch", "--wave",
+                          "--cu-mode", "--launch-bound"},
+                         "is read from the file that --kernel names");
+        return kernel_named(arguments.text("--kernel"), architecture, "--kernel").kernel;
+    }
+    const auto bytes32 = [&](const std::string& name) {
+        return static_cast<uint32_t>(
+            io::parse_bytes(arguments.text(name, "0"), name, detail::max_uint32));
+    };
+    const uint32_t vgprs = arguments.count32("--vgprs", 0);
+    if (arguments.count32("--wave", 1) == 0) {
+        throw Error("--wave is 0; use 32 or 64");
+    }
+    return {.vgprs = arguments.has("--agprs")
+                         ? total_vgprs(architecture, vgprs, arguments.count32("--agprs", 0))
+                         : vgprs,
+            .sgprs = arguments.count32("--sgprs", 0),
+            .lds_bytes = bytes32("--lds"),
+            .scratch_bytes = bytes32("--scratch"),
+            .wave_size = arguments.count32("--wave", 0),
+            .launch_bound = arguments.count32("--launch-bound", max_workgroup_size),
+            .cu_mode = arguments.has("--cu-mode")};
+}
+
+} // namespace wavefit::cli
