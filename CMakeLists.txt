@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+
+file(STRINGS include/wavefit/model/version.hpp version_line REGEX "version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" wavefit_version "${version_line}")
+project(wavefit VERSION ${wavefit_version} LANGUAGES CXX
+        DESCRIPTION "Plans, launches and verifies HIP kernel launches on AMD GPUs")
+
+set(WAVEFIT_IO AUTO CACHE STRING "Build wavefit::io: ON, OFF, or AUTO if its libraries are found")
+set(WAVEFIT_HIP AUTO CACHE STRING "Build wavefit::hip: ON, OFF, or AUTO if HIP is found")
+set(WAVEFIT_PROBE AUTO CACHE STRING "Build wavefit::probe: ON, OFF, or AUTO if rocPRIM is found")
+set(WAVEFIT_GPU_LAUNCHER "" CACHE STRING "A command to put before each GPU test, such as srun")
+option(WAVEFIT_COMMAND "Build the wavefit command" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEFIT_TESTS "Build the tests and the samples" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEFIT_BENCHMARKS "Build the benchmarks" OFF)
+option(WAVEFIT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEFIT_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+add_subdirectory(lib)
+
+if(WAVEFIT_INSTALL)
+    include(cmake/install.cmake)
+endif()
+if(WAVEFIT_TESTS)
+    enable_testing()
+    include(cmake/gpu_tests.cmake)
+    add_subdirectory(samples)
+    add_subdirectory(test)
+endif()
+if(WAVEFIT_BENCHMARKS)
+    add_subdirectory(test/bench)
+endif()

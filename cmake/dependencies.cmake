@@ -1,0 +1,58 @@
+# Finds what the optional layers need, and sets wavefit_has_io, wavefit_has_hip and wavefit_has_probe.
+# Nothing is downloaded.
+
+# Turns a layer on if its switch allows and all the variables named are true.
+function(wavefit_decide_layer layer needs)
+    string(TOUPPER "WAVEFIT_${layer}" switch)
+    set(wavefit_has_${layer} OFF PARENT_SCOPE)
+    if(NOT ${switch})
+        return()
+    endif()
+    foreach(found IN LISTS ARGN)
+        if(NOT ${found} AND ${switch} STREQUAL "AUTO")
+            message(STATUS "wavefit::${layer} is left out: it needs ${needs}")
+            return()
+        elseif(NOT ${found})
+            message(FATAL_ERROR "wavefit::${layer} needs ${needs}; install them, or set ${switch}=OFF")
+        endif()
+    endforeach()
+    set(wavefit_has_${layer} ON PARENT_SCOPE)
+endfunction()
+
+if(WAVEFIT_COMMAND OR WAVEFIT_TESTS)
+    set(WAVEFIT_IO ON)
+endif()
+if(WAVEFIT_IO)
+    find_package(nlohmann_json 3.10 QUIET)
+    find_package(PkgConfig QUIET)
+    if(PkgConfig_FOUND)
+        pkg_check_modules(wavefit_readers QUIET libelf libzstd zlib)
+    endif()
+endif()
+wavefit_decide_layer(io "nlohmann-json, pkg-config, libelf, libzstd and zlib"
+                     nlohmann_json_FOUND wavefit_readers_FOUND)
+
+if(WAVEFIT_HIP)
+    # ROCm's packages find one another through this; the change stays within this directory.
+    list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
+    if(CMAKE_HIP_ARCHITECTURES AND NOT GPU_TARGETS)
+        set(GPU_TARGETS ${CMAKE_HIP_ARCHITECTURES})
+    endif()
+    # Taken before HIP's package fills in defaults of its own.
+    set(WAVEFIT_GPU_TARGETS_GIVEN "${GPU_TARGETS}")
+    if(PROJECT_IS_TOP_LEVEL)
+        set(GPU_TARGETS "" CACHE STRING "GPU architectures to compile for; by default, this machine's")
+    endif()
+    find_package(hip QUIET)
+    find_package(hsa-runtime64 QUIET)
+endif()
+wavefit_decide_layer(hip "HIP 5.2 or later" hip_FOUND hsa-runtime64_FOUND)
+
+if(wavefit_has_hip)
+    find_program(WAVEFIT_HIPCC NAMES hipcc amdclang++ HINTS ${HIP_BIN_INSTALL_DIR} DOC "Compiles device code")
+    find_path(WAVEFIT_ROCPRIM_INCLUDE_DIR rocprim/rocprim.hpp HINTS ${hip_INCLUDE_DIRS})
+    include(${CMAKE_CURRENT_LIST_DIR}/hip_features.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/device_code.cmake)
+endif()
+wavefit_decide_layer(probe "wavefit::io, wavefit::hip, hipcc and rocPRIM"
+                     wavefit_has_io wavefit_has_hip WAVEFIT_HIPCC WAVEFIT_ROCPRIM_INCLUDE_DIR)

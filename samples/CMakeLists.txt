@@ -1,0 +1,49 @@
+function(wavefit_add_sample name)
+    add_executable(sample_${name} ${ARGN})
+    wavefit_own_code(sample_${name})
+    target_link_libraries(sample_${name} PRIVATE wavefit::io $<TARGET_NAME_IF_EXISTS:wavefit_probe>)
+    set_target_properties(sample_${name} PROPERTIES OUTPUT_NAME ${name})
+endfunction()
+
+foreach(name plan_only solver_memory)
+    wavefit_add_sample(${name} ${name}.cpp)
+    add_test(NAME sample.${name} COMMAND sample_${name})
+endforeach()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_FOUND)
+    wavefit_add_sample(mpi_split mpi_split.cpp)
+    target_link_libraries(sample_mpi_split PRIVATE MPI::MPI_CXX)
+    target_compile_definitions(sample_mpi_split PRIVATE SAMPLE_HAS_GPU=$<BOOL:${wavefit_has_probe}>)
+    set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
+    set(mpi_tests sample.mpi_split.planning)
+    add_test(NAME sample.mpi_split.planning COMMAND ${mpirun} 4 $<TARGET_FILE:sample_mpi_split> mi300x mi210 mi300x:cpx r9700)
+    if(wavefit_has_probe)
+        wavefit_gpu_test(sample.mpi_split sample_mpi_split BEFORE ${mpirun} 2)
+        list(APPEND mpi_tests sample.mpi_split)
+    endif()
+    # Containers run as root, and may have fewer cores than ranks.
+    set_property(TEST ${mpi_tests} PROPERTY ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                 OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+endif()
+
+if(NOT wavefit_has_probe)
+    return()
+endif()
+
+foreach(name saxpy transpose stencil reduce persistent producer_consumer cluster gemm multi_gpu tune)
+    wavefit_add_sample(${name})
+    wavefit_device_sources(sample_${name} ${name}.hip)
+    wavefit_gpu_test(sample.${name} sample_${name})
+endforeach()
+
+wavefit_add_sample(rtc rtc.cpp)
+wavefit_gpu_test(sample.rtc sample_rtc)
+# HIP 5.2 has hipRTC inside its runtime library.
+find_package(hiprtc QUIET)
+target_link_libraries(sample_rtc PRIVATE $<TARGET_NAME_IF_EXISTS:hiprtc::hiprtc>)
+
+foreach(name transpose stencil reduce rtc persistent cluster gemm multi_gpu)
+    wavefit_gpu_test(sample.${name}.capped sample_${name} --max-workgroups 3)
+endforeach()
