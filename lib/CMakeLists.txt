@@ -9,6 +9,8 @@ wavefit_add_library(core model plan)
 target_link_libraries(wavefit_core PUBLIC wavefit::map)
 # As one translation unit, the steps of a plan inline into one another.
 set_target_properties(wavefit_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# A shape is written by axis; reading it back as one vector stalls the processor.
+target_compile_options(wavefit_core PRIVATE -fno-tree-slp-vectorize)
 
 if(wavefit_has_io)
     wavefit_add_library(io io)
@@ -33,6 +35,7 @@ if(wavefit_has_hip)
     target_sources(wavefit_hip PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/rtc_headers.cpp)
     target_link_libraries(wavefit_hip PUBLIC wavefit::core hip::host PRIVATE hsa-runtime64::hsa-runtime64)
     target_compile_definitions(wavefit_hip PRIVATE
+        WAVEFIT_HIP_HAS_STREAM_ID=$<BOOL:${WAVEFIT_HIP_HAS_STREAM_ID}>
         WAVEFIT_HIP_HAS_CLUSTERS=$<BOOL:${WAVEFIT_HIP_HAS_CLUSTERS}>
         WAVEFIT_HIP_HAS_MODULE_COOPERATIVE=$<BOOL:${WAVEFIT_HIP_HAS_MODULE_COOPERATIVE}>)
 endif()

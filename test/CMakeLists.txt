@@ -1,0 +1,65 @@
+find_package(Catch2 3.3 REQUIRED)
+find_package(Threads REQUIRED)
+include(Catch)
+
+add_custom_target(unit_tests)
+
+# A Catch2 program made of the files that match the patterns.
+function(wavefit_test_program name)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_executable(${name} ${sources})
+    wavefit_own_code(${name})
+    # Assertions expand to much code, which takes far longer to optimise fully than to run.
+    target_compile_options(${name} PRIVATE -O1)
+    target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_compile_definitions(${name} PRIVATE WAVEFIT_SOURCE_DIR="${wavefit_SOURCE_DIR}"
+                               WAVEFIT_FIXTURE_DIR="${CMAKE_CURRENT_BINARY_DIR}/fixtures")
+    target_link_libraries(${name} PRIVATE wavefit::core nlohmann_json::nlohmann_json)
+endfunction()
+
+# Adds each of its cases to CTest.
+function(wavefit_unit_tests name label)
+    wavefit_test_program(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain)
+    catch_discover_tests(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 4 TIMEOUT 300)
+    add_dependencies(unit_tests ${name})
+endfunction()
+
+# The tests that read these skip if there is no clang 22 to make them.
+find_program(WAVEFIT_CLANG22 clang++-22)
+if(WAVEFIT_CLANG22)
+    file(GLOB_RECURSE fixture_inputs CONFIGURE_DEPENDS fixtures/*.hip bench/*.hip ../include/wavefit/map/*.hpp)
+    add_custom_command(OUTPUT fixtures/complete
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/make.sh ${WAVEFIT_CLANG22} fixtures
+        DEPENDS fixtures/make.sh ${fixture_inputs} ../include/wavefit/hip/loops.hpp
+                ../lib/probe/membership_device.hpp ../lib/model/architecture.cpp
+        COMMENT "Compiling the binary fixtures" VERBATIM)
+    add_custom_target(fixtures ALL DEPENDS fixtures/complete)
+    add_dependencies(unit_tests fixtures)
+endif()
+
+wavefit_unit_tests(test_core unit map/*.cpp model/*.cpp plan/*.cpp)
+wavefit_unit_tests(test_allocation allocation plan/alone/*.cpp)
+wavefit_unit_tests(test_io unit io/*.cpp cli/*.cpp)
+target_link_libraries(test_io PRIVATE wavefit_cli ${wavefit_readers_LINK_LIBRARIES})
+wavefit_unit_tests(test_threads threads threads/*.cpp)
+target_link_libraries(test_threads PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:wavefit_hip>)
+target_compile_definitions(test_threads PRIVATE WAVEFIT_TEST_HAS_HIP=$<BOOL:${wavefit_has_hip}>)
+
+if(wavefit_has_hip)
+    wavefit_unit_tests(test_hip unit hip/*.cpp)
+    target_link_libraries(test_hip PRIVATE wavefit::hip wavefit::io)
+endif()
+
+if(wavefit_has_probe)
+    target_sources(test_hip PRIVATE probe/describe_test.cpp)
+    target_link_libraries(test_hip PRIVATE wavefit::probe)
+
+    wavefit_test_program(test_gpu gpu/*.cpp)
+    wavefit_device_sources(test_gpu gpu/kernels.hip)
+    target_link_libraries(test_gpu PRIVATE wavefit_cli Catch2::Catch2)
+    foreach(tag verify coverage launch cooperative residency)
+        wavefit_gpu_test(gpu.${tag} test_gpu [${tag}])
+    endforeach()
+    set_tests_properties(gpu.cooperative PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endif()

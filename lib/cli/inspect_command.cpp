@@ -160,6 +160,11 @@ class Inspection {
                            to_string(rating->occupancy),
                            rating->step ? "; " + to_string(*rating->step) : "", '\n');
         }
+        if (rating && kernel.vgprs > compiled.vgprs + 8) {
+            text += concat(
+                "    the code uses ", compiled.vgprs,
+                " VGPRs; the compiler reserves more to match its LDS or amdgpu_waves_per_eu\n");
+        }
         return text;
     }
 

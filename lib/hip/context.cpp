@@ -6,6 +6,7 @@ namespace wavefit::hip::detail {
 namespace {
 
 std::atomic<Context*> overriding_context = nullptr;
+std::atomic<uint64_t> contexts_made = 0;
 
 std::vector<LiveDevice> query_devices(Runtime& hip) {
     int count = 0;
@@ -46,6 +47,8 @@ Kernel query_kernel(Runtime& hip, FunctionRef function, uint32_t wave_size) {
 }
 
 } // namespace
+
+Context::Context(Runtime& runtime) : runtime_(runtime), serial_(++contexts_made) {}
 
 const std::vector<LiveDevice>& Context::devices() {
     if (!has_devices_.load(std::memory_order_acquire)) [[unlikely]] {

@@ -12,7 +12,10 @@ namespace wavefit::hip::detail {
 /// A runtime, and what has been learnt from it that cannot change.
 class Context {
   public:
-    explicit Context(Runtime& runtime) : runtime_(runtime) {}
+    explicit Context(Runtime& runtime);
+
+    /// Tells the entries of per-thread caches from those of an earlier context. Never 0.
+    [[nodiscard]] uint64_t serial() const { return serial_; }
 
     [[nodiscard]] Runtime& runtime() const { return runtime_; }
 
@@ -27,6 +30,7 @@ class Context {
 
   private:
     Runtime& runtime_;
+    uint64_t serial_;
     std::shared_mutex mutex_;
     std::atomic<bool> has_devices_ = false;
     std::vector<LiveDevice> devices_;

@@ -5,13 +5,9 @@
 #include "wavefit/plan/memory.hpp"
 
 namespace wavefit::hip {
+namespace {
 
-int device_count() { return static_cast<int>(detail::context().devices().size()); }
-
-Device device(int ordinal) { return detail::context().device(ordinal).whole(); }
-
-Device device_of(hipStream_t stream) {
-    detail::Context& context = detail::context();
+Device query_stream(detail::Context& context, hipStream_t stream) {
     detail::Runtime& hip = context.runtime();
     const bool several = context.devices().size() > 1;
     int ordinal = 0;
@@ -33,6 +29,35 @@ Device device_of(hipStream_t stream) {
         read_mask();
     }
     return live.through(mask);
+}
+
+} // namespace
+
+int device_count() { return static_cast<int>(detail::context().devices().size()); }
+
+Device device(int ordinal) { return detail::context().device(ordinal).whole(); }
+
+Device device_of(hipStream_t stream) {
+    struct KnownStream {
+        uint64_t context = 0;
+        uint64_t id = 0;
+        Device device;
+    };
+    // A stream's device and mask never change, and reading the mask costs more than a whole plan.
+    thread_local std::array<KnownStream, 8> known_streams;
+    detail::Context& context = detail::context();
+    uint64_t id = 0;
+    if (stream != nullptr && !context.devices().empty()) {
+        context.runtime().stream_id(stream, id).or_throw();
+    }
+    if (id == 0) {
+        return query_stream(context, stream);
+    }
+    KnownStream& known = known_streams[id % known_streams.size()];
+    if (known.id != id || known.context != context.serial()) {
+        known = {context.serial(), id, query_stream(context, stream)};
+    }
+    return known.device;
 }
 
 uint64_t memory_budget_bytes(const Device& live, uint64_t reserve_bytes) {

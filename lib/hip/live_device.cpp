@@ -66,7 +66,7 @@ Device unmasked_device(int ordinal, const DeviceFacts& facts, uint32_t cus_per_m
     const uint32_t cus =
         std::max(facts.physical_multiprocessors, facts.multiprocessors) * cus_per_multiprocessor;
     const uint32_t engines = std::max(1U, facts.shader_engines);
-    Device device{.name = (facts.name.empty() ? facts.target : facts.name).substr(0, 127),
+    Device device{.name = (facts.name.empty() ? facts.target : facts.name).substr(0, 95),
                   .architecture = target,
                   .cus = cus,
                   .physical_cus = cus,

@@ -60,7 +60,7 @@ inline uint32_t addressable_vgprs(const Architecture& architecture) {
                                  DynamicLds dynamic_lds);
 
 /// The largest workgroup size within `launch_bound` of which one fits a unit, or 0.
-[[nodiscard]] uint32_t largest_size(const Footprint& footprint, uint32_t launch_bound,
-                                    DynamicLds dynamic_lds);
+[[gnu::noinline]] [[nodiscard]] uint32_t
+largest_size(const Footprint& footprint, uint32_t launch_bound, DynamicLds dynamic_lds);
 
 } // namespace wavefit::detail

@@ -11,7 +11,7 @@ class Table {
     explicit Table(std::vector<std::string> headings) : rows_{std::move(headings)} {}
 
     template <class... Cells> void add(const Cells&... cells) {
-        rows_.push_back({concat(cells)...});
+        rows_.push_back({detail::concat(cells)...});
     }
 
     [[nodiscard]] std::string str() const;

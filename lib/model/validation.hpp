@@ -19,8 +19,8 @@ inline constexpr AxisNames cluster_axes{"cluster.x", "cluster.y", "cluster.z"};
 
 /// Records a value that is out of range, unless bad input is already on record: later faults often
 /// follow from the first.
-void record_range(Violations& found, const char* subject, uint64_t value, uint64_t least,
-                  uint64_t most);
+[[gnu::cold, gnu::noinline]] void record_range(Violations& found, const char* subject,
+                                               uint64_t value, uint64_t least, uint64_t most);
 
 inline void check_range(Violations& found, const char* subject, uint64_t value, uint64_t least,
                         uint64_t most) {

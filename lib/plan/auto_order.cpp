@@ -15,23 +15,23 @@ struct BandedPlane {
     double line_cost; ///< Of one more distinct block along it.
     double round;     ///< Blocks in flight under one L2.
 
-    /// The expected cost of the rounds that one band holds.
+    /// The expected cost of the rounds that one band holds, times `round`.
     [[nodiscard]] double band_cost(double width) const {
-        const double lines = std::min(length, (round + width - 1) / width);
-        return width * length / round * (width * lane_cost + lines * line_cost);
+        return length * (width * width * lane_cost +
+                         std::min(width * length, round + width - 1) * line_cost);
     }
 
     /// The round at a turn spans the next band too, but the two halves share their lines.
-    [[nodiscard]] double turn_cost(double next_width, double width) const {
-        return std::max(0.0,
-                        next_width * lane_cost - 0.3 * std::min(length, round / width) * line_cost);
+    [[nodiscard]] double turn_cost(double next_width, double lines) const {
+        return round * std::max(0.0, next_width * lane_cost - 0.3 * lines * line_cost);
     }
 
     [[nodiscard]] double cost(double width) const {
         const auto full_bands = static_cast<double>(static_cast<int64_t>(across / width));
         const double rest = across - full_bands * width;
-        const double ragged = rest == 0 ? 0 : band_cost(rest) + turn_cost(rest, width);
-        return full_bands * band_cost(width) + (full_bands - 1) * turn_cost(width, width) + ragged;
+        const double lines = std::min(length, round / width);
+        const double ragged = rest == 0 ? 0 : band_cost(rest) + turn_cost(rest, lines);
+        return full_bands * band_cost(width) + (full_bands - 1) * turn_cost(width, lines) + ragged;
     }
 };
 

@@ -23,7 +23,6 @@ uint32_t checked_workgroups_per_cu(const Device& device, const Kernel& kernel,
         .workgroups_per_unit;
 }
 
-/// Scores shapes from terms that are worked out once for each side and each size.
 class ClusterScorer {
   public:
     ClusterScorer(const Device& device, const ClusterProblem& problem, uint32_t workgroups_per_cu,
@@ -31,29 +30,21 @@ class ClusterScorer {
         : limit_(static_cast<uint32_t>(std::max<uint64_t>(
               1, std::min<uint64_t>(
                      {cluster_limit(device), cus_per_engine(device), most_workgroups})))),
-          problem_(problem), may_pad_(may_pad) {
-        const double tile_x = static_cast<double>(problem.tile.x);
-        x_share_ = tile_x / (tile_x + static_cast<double>(problem.tile.y));
-        const uint32_t places = std::max(1U, workgroups_per_cu * cus_per_engine(device));
-        const double per_place = 1.0 / places;
-        residency_[1] = 1;
-        for (uint32_t size = 2; size <= limit_; ++size) {
-            residency_[size] =
-                (places >= most_clusters_per_engine * size ? most_clusters_per_engine * size
-                                                           : places - places % size) *
-                per_place;
-        }
-    }
+          places_(std::max(1U, workgroups_per_cu * cus_per_engine(device))), tiles_(problem.tiles),
+          may_pad_(may_pad),
+          x_share_(static_cast<double>(problem.tile.x) /
+                   (static_cast<double>(problem.tile.x) + static_cast<double>(problem.tile.y))) {}
 
-    /// Calls `visit(x, y, z, live)` for each shape, z being at most `deepest`.
-    template <class Visit> void for_each_shape(uint32_t deepest, const Visit& visit) const {
-        const Terms live_x = live_shares(problem_.tiles.x, detail::max_cluster_axis);
-        const Terms live_y = live_shares(problem_.tiles.y, detail::max_cluster_axis);
-        const Terms live_z = live_shares(problem_.tiles.z, deepest);
-        for (uint32_t z = 1; z <= std::min(deepest, limit_); ++z) {
-            for (uint32_t y = 1; y * z <= limit_; ++y) {
-                for (uint32_t x = 1; x * y * z <= limit_; ++x) {
-                    visit(x, y, z, live_x[x] * live_y[y] * live_z[z]);
+    /// Calls `visit(x, y, z)` for each shape, x falling; it returns false to skip the narrower
+    /// ones.
+    template <class Visit> void for_each_shape(const Visit& visit) const {
+        const auto longest = [&](uint64_t tiles, uint32_t others) {
+            return static_cast<uint32_t>(std::clamp<uint64_t>(
+                tiles, 1, std::min(limit_ / others, detail::max_cluster_axis)));
+        };
+        for (uint32_t z = 1, deepest = longest(tiles_.z, 1); z <= deepest; ++z) {
+            for (uint32_t y = 1, tallest = longest(tiles_.y, z); y <= tallest; ++y) {
+                for (uint32_t x = longest(tiles_.x, y * z); x > 0 && visit(x, y, z); --x) {
                 }
             }
         }
@@ -63,27 +54,33 @@ class ClusterScorer {
     [[nodiscard]] double loads(uint32_t x, uint32_t y) const {
         return x * x_share_ + y * (1 - x_share_);
     }
-    [[nodiscard]] double residency(uint32_t size) const { return residency_[size]; }
 
-  private:
-    using Terms = std::array<double, max_cluster_size + 1>;
-
-    /// 0 for a side that cannot be used.
-    [[nodiscard]] Terms live_shares(uint64_t tiles, uint32_t longest) const {
-        Terms shares{0, 1};
-        const auto count = static_cast<double>(tiles);
-        for (uint32_t side = 2; side <= std::min<uint64_t>({tiles, longest, limit_}); ++side) {
-            const auto over = static_cast<uint32_t>(tiles % side);
-            shares[side] = over == 0 ? 1 : count / (count + (side - over)) * (may_pad_ ? 1 : 0);
+    /// 0 for a shape that would need padding where there may be none.
+    [[nodiscard]] double live(uint32_t x, uint32_t y, uint32_t z) const {
+        const auto product = [](const Shape& shape) {
+            return static_cast<double>(shape.x) * static_cast<double>(shape.y) *
+                   static_cast<double>(shape.z);
+        };
+        const Shape padded = detail::times(detail::cover(tiles_, {x, y, z}), {x, y, z});
+        if (padded == tiles_ || tiles_.count() == 0) {
+            return 1;
         }
-        return shares;
+        return may_pad_ ? product(tiles_) / product(padded) : 0;
     }
 
+    [[nodiscard]] double residency(uint32_t size) const {
+        return size == 1 ? 1
+                         : static_cast<double>(std::min(most_clusters_per_engine, places_ / size) *
+                                               size) /
+                               places_;
+    }
+
+  private:
     uint32_t limit_;
-    const ClusterProblem& problem_;
+    uint32_t places_; ///< For workgroups, in one shader engine.
+    Shape tiles_;
     bool may_pad_;
-    double x_share_ = 0;
-    Terms residency_{};
+    double x_share_;
 };
 
 } // namespace
@@ -93,13 +90,18 @@ Shape detail::best_cluster(const Device& device, const ClusterProblem& problem,
     const ClusterScorer scorer(device, problem, workgroups_per_cu, may_pad, most_workgroups);
     Shape best;
     double best_score = 1;
-    // Depth shares nothing and takes the place of sides that do, so it is never the best.
-    scorer.for_each_shape(1, [&](uint32_t x, uint32_t y, uint32_t /*z*/, double live) {
-        const double gain = x * y * live * scorer.residency(x * y);
-        if (gain > best_score * scorer.loads(x, y)) {
-            best_score = gain / scorer.loads(x, y);
-            best = {x, y};
+    scorer.for_each_shape([&](uint32_t x, uint32_t y, uint32_t z) {
+        // Sharing bounds the score, and only falls with x.
+        const double loads = scorer.loads(x, y);
+        if (x * y <= best_score * loads) {
+            return false;
         }
+        if (const double score = x * y / loads * scorer.live(x, y, z) * scorer.residency(x * y * z);
+            score > best_score) {
+            best_score = score;
+            best = {x, y, z};
+        }
+        return true;
     });
     return best;
 }
@@ -143,13 +145,13 @@ rank_clusters(const Device& device, const Kernel& kernel, const ClusterProblem& 
 
     const ClusterScorer scorer(device, problem, per_cu, kernel.takes_map, max_cluster_size);
     InlineList<ClusterChoice, max_cluster_shapes> ranking;
-    scorer.for_each_shape(
-        detail::max_cluster_axis, [&](uint32_t x, uint32_t y, uint32_t z, double live) {
-            if (live > 0) {
-                ranking.push_back(
-                    {{x, y, z}, x * y / scorer.loads(x, y), live, scorer.residency(x * y * z)});
-            }
-        });
+    scorer.for_each_shape([&](uint32_t x, uint32_t y, uint32_t z) {
+        if (const double live = scorer.live(x, y, z); live > 0) {
+            ranking.push_back(
+                {{x, y, z}, x * y / scorer.loads(x, y), live, scorer.residency(x * y * z)});
+        }
+        return true;
+    });
     const auto rank = [](const ClusterChoice& choice) {
         return std::tuple(-choice.score(), choice.cluster.z, choice.cluster.y, choice.cluster.x);
     };

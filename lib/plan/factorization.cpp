@@ -162,8 +162,7 @@ Factors factorize(uint64_t number) {
         }
         factors.push_back({prime, exponent});
     }
-    std::sort(factors.begin(), factors.end(),
-              [](const PrimePower& a, const PrimePower& b) { return a.prime > b.prime; });
+    std::reverse(factors.begin(), factors.end());
     return factors;
 }
 

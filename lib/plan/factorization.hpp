@@ -13,7 +13,8 @@ struct PrimePower {
 /// No 64-bit number has more than 15 distinct primes.
 using Factors = InlineList<PrimePower, 15>;
 
-/// The primes of `number`, from 1 to 2^63-1, largest first.
+/// The primes of `number`, from 1 to 2^63-1, those of 4096 and more first, and the rest in falling
+/// order.
 Factors factorize(uint64_t number);
 
 } // namespace wavefit::detail

@@ -24,7 +24,8 @@ uint64_t places_lost_to(const Demand& victim, std::size_t resource, uint64_t use
     uint64_t lost = 0;
     for (uint64_t simds = 1;
          per_wave != 0 && simds <= victim.footprint.simds && simds * first <= used; ++simds) {
-        lost = std::max(lost, simds + (used - simds * first) / per_wave);
+        lost = std::max(lost, std::min(simds * victim.footprint.waves_per_simd,
+                                       simds + (used - simds * first) / per_wave));
     }
     return lost;
 }

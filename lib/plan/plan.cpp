@@ -7,14 +7,18 @@
 namespace wavefit {
 
 struct detail::PlanAccess {
-    static Plan make(const Device& device, const Kernel& kernel, const Decisions& decided) {
-        return {device, kernel, decided};
+    static Plan make(const Device& device, const Kernel& kernel, const Request& request,
+                     Violations& found) {
+        return {device, kernel, request, found};
     }
 };
 
-Plan::Plan(const Device& device, const Kernel& kernel, const detail::Decisions& decided)
-    : device_(device), kernel_(kernel), decided_(decided),
-      map_(kernel.takes_map && !empty() ? TileMap(decided.layout) : TileMap()) {}
+[[gnu::flatten]] Plan::Plan(const Device& device, const Kernel& kernel, const Request& request,
+                            Violations& found)
+    : device_(device), kernel_(kernel),
+      map_(detail::decide(decided_, found, device, kernel, request) && kernel.takes_map && !empty()
+               ? TileMap(decided_.layout)
+               : TileMap()) {}
 
 Violations Plan::warnings() const {
     return empty() ? Violations() : check(device_, kernel_, launch()).warnings;
@@ -80,21 +84,16 @@ Visit Plan::visit_of(const TileIndex& index) const {
 }
 
 Result<Plan> try_plan(const Device& device, const Kernel& kernel, const Request& request) {
-    detail::Decisions decided;
     Violations found;
-    detail::decide(decided, found, device, kernel, request);
-    if (!found.empty()) {
-        return found;
-    }
-    return detail::PlanAccess::make(device, kernel, decided);
+    const Plan made = detail::PlanAccess::make(device, kernel, request, found);
+    return found.empty() ? Result<Plan>(made) : Result<Plan>(found);
 }
 
 Plan plan(const Device& device, const Kernel& kernel, const Request& request) {
-    detail::Decisions decided;
     Violations found;
-    detail::decide(decided, found, device, kernel, request);
+    const Plan made = detail::PlanAccess::make(device, kernel, request, found);
     detail::throw_if_any(found);
-    return detail::PlanAccess::make(device, kernel, decided);
+    return made;
 }
 
 Resident resident(const Plan& plan) {

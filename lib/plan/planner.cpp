@@ -6,6 +6,7 @@
 #include "plan/geometry_caps.hpp"
 #include "plan/launch_grid.hpp"
 #include "plan/safe_room.hpp"
+#include "plan/shapes.hpp"
 
 #include <bit>
 
@@ -158,6 +159,24 @@ class Planner {
         }
     }
 
+    [[nodiscard]] Shape automatic_cluster() const {
+        const Layout& layout = decided_.layout;
+        uint64_t most = request_.max_workgroups.value_or(unlimited);
+        if (!rules_.kernel.takes_map && layout.tiles.count() > most) {
+            // The axes that cannot stride use up part of the cap.
+            const Triple<bool> strides = request_.indexing.strides;
+            most /= Shape{strides.x ? 1 : layout.tiles.x, strides.y ? 1 : layout.tiles.y,
+                          strides.z ? 1 : layout.tiles.z}
+                        .count();
+        }
+        const Shape best =
+            best_cluster(rules_.device, {.tiles = layout.tiles, .tile = layout.tile},
+                         decided_.occupancy.workgroups_per_unit, rules_.kernel.takes_map, most);
+        return within(best, rules_.device.max_grid) && within(best, rules_.kernel.max_grid)
+                   ? best
+                   : Shape{};
+    }
+
     void decide_cluster() {
         Launch& launch = decided_.launch;
         launch.cluster = request_.cluster.value_or(Shape{});
@@ -166,13 +185,10 @@ class Planner {
             decided_.notes.push_back(Note::compiled_cluster);
         } else if (!request_.cluster && cluster_limit(rules_.device) == 1) {
             decided_.notes.push_back(Note::no_clusters);
-        } else if (!request_.cluster && request_.cooperative) {
-            decided_.notes.push_back(Note::no_cooperative_clusters);
-        } else if (!request_.cluster && !request_.require_guarantee && request_.residents.empty()) {
-            launch.cluster = best_cluster(
-                rules_.device, {.tiles = decided_.layout.tiles, .tile = decided_.layout.tile},
-                decided_.occupancy.workgroups_per_unit, rules_.kernel.takes_map,
-                request_.max_workgroups.value_or(unlimited));
+        } else if (!request_.cluster && must_be_resident()) {
+            decided_.notes.push_back(Note::no_resident_clusters);
+        } else if (!request_.cluster) {
+            launch.cluster = automatic_cluster();
         }
         rules_.check_cluster(found_, launch);
         decided_.layout.cluster = launch.cluster;
@@ -248,7 +264,7 @@ class Planner {
 
 } // namespace
 
-void decide(Decisions& decided, Violations& found, const Device& device, const Kernel& kernel,
+bool decide(Decisions& decided, Violations& found, const Device& device, const Kernel& kernel,
             const Request& request) {
     check_device(found, device);
     check_kernel(found, device.architecture, kernel);
@@ -259,6 +275,7 @@ void decide(Decisions& decided, Violations& found, const Device& device, const K
     if (found.empty()) {
         Planner(decided, found, device, kernel, request).run();
     }
+    return found.empty();
 }
 
 } // namespace wavefit::detail

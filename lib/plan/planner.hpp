@@ -4,8 +4,8 @@
 
 namespace wavefit::detail {
 
-/// Fills `decided`, or adds to `found` why there is no launch.
-void decide(Decisions& decided, Violations& found, const Device& device, const Kernel& kernel,
+/// Fills `decided` and returns true, or adds to `found` why there is no launch.
+bool decide(Decisions& decided, Violations& found, const Device& device, const Kernel& kernel,
             const Request& request);
 
 } // namespace wavefit::detail

@@ -33,7 +33,8 @@ static_assert(std::ranges::all_of(parts_per_workgroup, [](uint64_t parts) {
     return parts == 0 || usual_parts % parts == 0;
 }));
 
-void require_valid(const CuPool& pool, const std::vector<Load>& residents, const Load& newcomer) {
+[[gnu::noinline]] void require_valid(const CuPool& pool, const std::vector<Load>& residents,
+                                     const Load& newcomer) {
     Violations found;
     detail::check_range(found, "cus", pool.cus, 0, max_pool_count);
     detail::check_range(found, "slots", pool.slots, 0, max_pool_count);
@@ -47,6 +48,17 @@ void require_valid(const CuPool& pool, const std::vector<Load>& residents, const
         detail::check_range(found, "per_cu", load.per_cu, 0, max_pool_count);
     }
     detail::throw_if_any(found);
+}
+
+[[gnu::noinline]] Uint128 exact_places(const std::vector<Load>& residents, uint64_t xcds,
+                                       uint64_t per_cu) {
+    detail::FractionSum sum;
+    for (const Load& load : residents) {
+        if (load.workgroups != 0) {
+            sum.add(Uint128{detail::ceil_div(load.workgroups, xcds)} * per_cu, load.per_cu);
+        }
+    }
+    return sum.rounded_up();
 }
 
 /// The residents on one XCD, which every launch's deal may start on.
@@ -77,6 +89,7 @@ class PooledXcd {
     }
 
     [[nodiscard]] const Fit& fit() const { return fit_; }
+    [[nodiscard]] bool is_usual() const { return usual_; }
     [[nodiscard]] uint64_t cus() const { return cus_; }
     [[nodiscard]] uint64_t count_of(const Load& load) const {
         return pool_.xcds == 1 ? load.workgroups
@@ -103,14 +116,8 @@ class PooledXcd {
 
   private:
     /// The residents' demand, rounded up, in workgroups of which a CU holds `per_cu`.
-    [[nodiscard]] [[gnu::noinline]] Uint128 places_taken(uint64_t per_cu) const {
-        detail::FractionSum sum;
-        for (const Load& load : residents_) {
-            if (load.workgroups != 0) {
-                sum.add(Uint128{count_of(load)} * per_cu, load.per_cu);
-            }
-        }
-        return sum.rounded_up();
+    [[nodiscard]] Uint128 places_taken(uint64_t per_cu) const {
+        return exact_places(residents_, pool_.xcds, per_cu);
     }
 
     [[nodiscard]] uint64_t percent_demand() const {
@@ -207,10 +214,17 @@ Fit fit(const CuPool& pool, const std::vector<Load>& residents) {
     return PooledXcd(pool, residents).fit();
 }
 
-std::optional<uint64_t> room(const CuPool& pool, const std::vector<Load>& residents,
-                             const Load& newcomer) {
-    require_valid(pool, residents, newcomer);
+[[gnu::flatten]] std::optional<uint64_t>
+room(const CuPool& pool, const std::vector<Load>& residents, const Load& newcomer) {
+    // Usual residents that fit are in range, so they need no second pass.
+    if (pool.xcds - 1 >= max_device_xcds || (pool.slots | newcomer.per_cu) > max_pool_count ||
+        residents.size() > max_residents) {
+        require_valid(pool, residents, newcomer);
+    }
     const PooledXcd xcd(pool, residents);
+    if (!xcd.is_usual() || !xcd.fit()) {
+        require_valid(pool, residents, newcomer);
+    }
     return xcd.fit() ? std::optional(xcd.room(newcomer)) : std::nullopt;
 }
 

@@ -12,12 +12,12 @@ struct SafeRoom {
 };
 
 /// The device is valid.
-void check_residents(Violations& found, const Device& device,
-                     const std::vector<Resident>& residents);
+[[gnu::noinline]] void check_residents(Violations& found, const Device& device,
+                                       const std::vector<Resident>& residents);
 
 /// All input is valid.
-SafeRoom safe_room(const Device& device, const std::vector<Resident>& residents,
-                   const Resident& newcomer);
+[[gnu::noinline]] SafeRoom safe_room(const Device& device, const std::vector<Resident>& residents,
+                                     const Resident& newcomer);
 
 const char* doubt_in_words(Doubt doubt);
 

@@ -28,6 +28,25 @@ WAVEFIT_DEVICE void transpose_tile(int64_t x0, int64_t y0, uint32_t width, uint3
 /// Keeps two scalar values alive at no cost in instructions.
 WAVEFIT_DEVICE void keep(uint32_t x, uint32_t y) { asm volatile("" ::"s"(x), "s"(y)); }
 
+/// Returning early unless this holds leaves just the instructions that a direct plan runs.
+WAVEFIT_DEVICE bool is_direct(const wavefit::TileMap& map) {
+    uint32_t modes = 0;
+    __builtin_memcpy(&modes, &map, sizeof modes);
+    return (modes & wavefit::detail::mode::direct) != 0;
+}
+
+WAVEFIT_DEVICE void saxpy(const wavefit::TileMap& map, float a, const float* x, float* y) {
+    wavefit::hip::for_each_element(map, [&](wavefit::Point at) { y[at.x] += a * x[at.x]; });
+}
+
+WAVEFIT_DEVICE void transpose(const wavefit::TileMap& map, const float* in, float* out) {
+    wavefit::hip::for_each_tile(map, [&](wavefit::Tile tile) {
+        transpose_tile(tile.begin.x, tile.begin.y, tile.size.x, tile.size.y,
+                       static_cast<int64_t>(map.extent().x), static_cast<int64_t>(map.extent().y),
+                       in, out);
+    });
+}
+
 } // namespace
 
 KERNEL saxpy_plain(int64_t n, float a, const float* x, float* y) {
@@ -39,8 +58,12 @@ KERNEL saxpy_plain(int64_t n, float a, const float* x, float* y) {
     }
 }
 
-KERNEL saxpy_map(wavefit::TileMap map, float a, const float* x, float* y) {
-    wavefit::hip::for_each_element(map, [&](wavefit::Point at) { y[at.x] += a * x[at.x]; });
+KERNEL saxpy_map(wavefit::TileMap map, float a, const float* x, float* y) { saxpy(map, a, x, y); }
+
+KERNEL saxpy_direct(wavefit::TileMap map, float a, const float* x, float* y) {
+    if (is_direct(map)) {
+        saxpy(map, a, x, y);
+    }
 }
 
 KERNEL transpose_plain(int64_t cols, int64_t rows, const float* in, float* out) {
@@ -52,12 +75,12 @@ KERNEL transpose_plain(int64_t cols, int64_t rows, const float* in, float* out) 
                    rows, in, out);
 }
 
-KERNEL transpose_map(wavefit::TileMap map, const float* in, float* out) {
-    wavefit::hip::for_each_tile(map, [&](wavefit::Tile tile) {
-        transpose_tile(tile.begin.x, tile.begin.y, tile.size.x, tile.size.y,
-                       static_cast<int64_t>(map.extent().x), static_cast<int64_t>(map.extent().y),
-                       in, out);
-    });
+KERNEL transpose_map(wavefit::TileMap map, const float* in, float* out) { transpose(map, in, out); }
+
+KERNEL transpose_direct(wavefit::TileMap map, const float* in, float* out) {
+    if (is_direct(map)) {
+        transpose(map, in, out);
+    }
 }
 
 /// The whole decode with no body, to show that it needs no vector instruction.

@@ -42,16 +42,18 @@ class TileMap {
     WAVEFIT_HOST_DEVICE constexpr void for_each_tile(Uint3 workgroup, Body&& body,
                                                      Between&& between) const {
         const Seat seat = seat_of(workgroup);
-        if (rounds_ == 0 || !has_block(seat, 0)) {
+        if (!is(detail::mode::direct) && (rounds_ == 0 || !has_block(seat, 0))) {
             return;
         }
         for (uint64_t number = 0;; between()) {
+            // Tested anew in each round: kept as a flag, it would pass through a vector register.
+            const bool direct = ((modes_ | detail::opaque_zero()) & detail::mode::direct) != 0;
             const TileMap& map = reloaded();
-            const Place place = map.place_of(seat, number);
+            const Place place = direct ? own_place(seat) : map.place_of(seat, number);
             if (place.is_live) {
                 body(map.tile_at(place.index));
             }
-            if (++number == rounds_ || !has_block(seat, number)) {
+            if (direct || ++number == rounds_ || !has_block(seat, number)) {
                 return;
             }
         }
@@ -161,12 +163,14 @@ class TileMap {
         return {id.x + clusters_x_ * (id.y + clusters_y_ * id.z), member};
     }
 
+    static WAVEFIT_HOST_DEVICE constexpr Place own_place(const Seat& seat) {
+        return {{seat.member.x, seat.member.y, seat.member.z}};
+    }
+
+    /// The map is not direct.
     [[nodiscard]] WAVEFIT_HOST_DEVICE constexpr Place place_of(const Seat& seat,
                                                                uint64_t number) const {
         const Uint3 member = seat.member;
-        if (is(detail::mode::direct)) {
-            return {{member.x, member.y, member.z}};
-        }
         TileIndex block;
         if (is(detail::mode::wide)) {
             block = walk_.wide.place_of(seat.cluster + number * clusters_, modes_);
@@ -206,7 +210,7 @@ class TileMap {
                                                                bool busy) const {
         Round round{number, {}, cluster(), is(detail::mode::direct) ? Uint3{} : seat.member, {}};
         if (busy) {
-            const Place place = place_of(seat, number);
+            const Place place = is(detail::mode::direct) ? own_place(seat) : place_of(seat, number);
             round.tile = tile_at(place.index);
             round.tile.size = place.is_live ? round.tile.size : Uint3{};
             round.live = place.live;

@@ -13,7 +13,7 @@ inline constexpr uint32_t max_device_xcds = 64;
 /// One HIP device, which may be a partition of a product, as seen through one CU mask.
 /// Get one from `catalog`, `hip::device`, `hip::device_of` or `io::load_device`.
 struct Device {
-    Name<127> name{};
+    Name<95> name{};
     Architecture architecture{};
     uint32_t cus = 0;          ///< Usable. CUs on RDNA too, never WGPs.
     uint32_t physical_cus = 0; ///< Before any mask.

@@ -17,7 +17,7 @@ enum class Note : unsigned char {
     strided_by_index,
     padded,
     no_clusters,
-    no_cooperative_clusters,
+    no_resident_clusters,
     compiled_cluster,
     band_widened,
     one_xcd,
@@ -85,7 +85,8 @@ class Plan {
 
   private:
     friend struct detail::PlanAccess;
-    Plan(const Device& device, const Kernel& kernel, const detail::Decisions& decided);
+    /// Meaningless if it adds to `found`.
+    Plan(const Device& device, const Kernel& kernel, const Request& request, Violations& found);
 
     Device device_;
     Kernel kernel_;

@@ -29,7 +29,8 @@ struct Bands {
 template <class Count, class Divisor> class Walk {
   public:
     WAVEFIT_HOST_DEVICE constexpr explicit Walk(const Bands& bands)
-        : xcds_(bands.xcds), per_xcd_(cast(bands.across * bands.length * bands.planes) / xcds_),
+        : xcds_(bands.xcds),
+          per_xcd_(cast(bands.across * bands.length * bands.planes) / bands.xcds),
           longer_xcds_(cast(bands.across * bands.length * bands.planes) - per_xcd_ * bands.xcds),
           band_(cast(bands.width * bands.length)), width_(cast(bands.width)),
           last_band_(cast(bands.across - 1) / width_),

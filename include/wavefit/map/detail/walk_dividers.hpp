@@ -12,7 +12,7 @@ class NarrowDivider {
   public:
     WAVEFIT_HOST_DEVICE constexpr explicit NarrowDivider(uint32_t divisor) : divisor_(divisor) {
         const uint32_t shift = 31 - static_cast<uint32_t>(__builtin_clz(divisor));
-        control_ = shift | 1U << increment_bit;
+        shift_ = shift;
         if (divisor == 1U << shift) {
             return;
         }
@@ -20,23 +20,21 @@ class NarrowDivider {
         multiplier_ = static_cast<uint32_t>(scale / divisor);
         if (divisor - scale % divisor <= 1U << shift) {
             ++multiplier_;
-            control_ = shift;
+            increment_ = 0;
         }
     }
 
     [[nodiscard]] WAVEFIT_HOST_DEVICE constexpr uint32_t divisor() const { return divisor_; }
 
     friend WAVEFIT_HOST_DEVICE constexpr uint32_t operator/(uint32_t dividend, NarrowDivider d) {
-        return multiply_high(dividend + (d.control_ >> increment_bit), d.multiplier_) >>
-               (d.control_ & 31);
+        return multiply_high(dividend + d.increment_, d.multiplier_) >> d.shift_;
     }
 
   private:
-    static constexpr uint32_t increment_bit = 5;
-
     uint32_t multiplier_ = max_uint32;
     uint32_t divisor_;
-    uint32_t control_ = 0; ///< The shift, and above it the increment.
+    uint32_t increment_ = 1;
+    uint32_t shift_ = 0;
 };
 
 /// For operands below 2^63, by shift and subtract. The compiler's own 64-bit division is faster,
@@ -51,13 +49,13 @@ class WideDivider {
         if (d.divisor_ == 1) {
             return dividend;
         }
-        // Seen as a sign test, the borrow would become a 64-bit `<`, which is a vector instruction.
-        const uint32_t sign_bit = 63 + opaque_zero();
+
         uint64_t quotient = 0;
         uint64_t part = d.divisor_
                         << (__builtin_clzll(d.divisor_) - __builtin_clzll(dividend | d.divisor_));
         for (;; part >>= 1) {
-            const uint64_t borrow = (dividend - part) >> sign_bit;
+            // Seen as a sign test, this would become a 64-bit `<`, which is a vector instruction.
+            const uint64_t borrow = (dividend - part) >> (63 - opaque_zero());
             dividend -= part & (borrow - 1);
             quotient = quotient << 1 | (borrow ^ 1);
             if (part == d.divisor_) {

@@ -1,0 +1,195 @@
+#include "cli/command.hpp"
+#include "support/files.hpp"
+#include "support/vectors.hpp"
+
+namespace wavefit::test {
+namespace {
+
+struct Reply {
+    int status;
+    std::string out;
+    std::string errors;
+};
+
+Reply reply_to(const std::string& line) {
+    std::istringstream in(line);
+    std::ostringstream out;
+    std::ostringstream errors;
+    const int status = cli::run({std::istream_iterator<std::string>(in), {}}, out, errors);
+    return {status, out.str(), errors.str()};
+}
+
+/// Also runs the form for people, which must give the same status.
+Json json_reply(const std::string& line, int status = 0) {
+    const Reply reply = reply_to(line + " --json");
+    INFO(line << '\n' << reply.errors);
+    REQUIRE((reply.status == status && reply.errors.empty()));
+    const Reply table = reply_to(line);
+    REQUIRE((table.status == status && !table.out.empty()));
+    return Json::parse(reply.out);
+}
+
+/// The values of `keys`, written compactly.
+std::string picked(const Json& object, std::initializer_list<const char*> keys) {
+    Json values = Json::array();
+    for (const char* key : keys) {
+        values.push_back(object.at(key));
+    }
+    return values.dump();
+}
+
+std::string complaint_about(const std::string& line) {
+    const Reply reply = reply_to(line);
+    INFO(line);
+    REQUIRE((reply.status == 2 && reply.out.empty()));
+    return reply.errors;
+}
+
+} // namespace
+
+TEST_CASE("with no arguments the command explains an example, and says for which device") {
+    CHECK_THAT(reply_to("").out,
+               (says("live GPU") || says("catalogued MI300X")) && says("occupancy"));
+    CHECK(reply_to("--version").out == "wavefit " + std::string(version) + '\n');
+}
+
+TEST_CASE("every example in the help runs, unless it needs a file or a GPU") {
+    int examples = 0;
+    for (const char* command : {"devices", "plan", "check", "occupancy", "geometry", "grid",
+                                "clusters", "fit", "split"}) {
+        std::istringstream help(reply_to(std::string(command) + " --help").out);
+        for (std::string line; std::getline(help, line);) {
+            if (line.starts_with("  wavefit ")) {
+                ++examples;
+                INFO(line);
+                REQUIRE(reply_to(line.substr(10)).status < 2);
+            }
+        }
+    }
+    CHECK(examples == 19);
+}
+
+TEST_CASE("devices prints a saved form that --device takes back") {
+    CHECK(json_reply("devices")["devices"].size() >= 17);
+    Json saved = json_reply("devices MI300X:cpx");
+    CHECK(picked(saved, {"format", "name", "architecture", "cus", "xcds"}) ==
+          R"([1,"mi300x:cpx","gfx942",38,1])");
+    saved["cus"] = 3;
+    saved["name"] = "a\x1b[2J\"b";
+    const TemporaryFile file(saved.dump());
+    const std::string line = "plan --extent 99999 --strategy persistent --device " + file.path();
+    CHECK(picked(json_reply(line), {"grid", "device"}) == R"([[24,1,1],"a\u001b[2J\"b"])");
+    CHECK_THAT(reply_to(line).out, says(R"(a\x1b[2J)"));
+}
+
+TEST_CASE("plan prints its launch, its map, or its violations") {
+    const Json padded = json_reply("plan --device mi455x --extent 3x1 --tile 1 --cluster 2 --map");
+    CHECK(picked(padded, {"workgroup", "tiles", "cluster", "grid", "map"}) ==
+          "[[32,1,1],[3,1,1],[2,1,1],[4,1,1],[[[0,0,0]],[[1,0,0]],[[2,0,0]],[]]]");
+    CHECK(picked(json_reply("plan --device mi210 --extent 0 --map"), {"grid", "map"}) ==
+          "[[0,0,0],[]]");
+    CHECK(json_reply("plan --device mi210 --extent 3 --workgroup 1 --indexing stride "
+                     "--max-workgroups 2 --map")["map"]
+              .dump() == "[[[0,0,0],[2,0,0]],[[1,0,0]]]");
+    CHECK(json_reply("plan --device mi210 --extent 1x70000 --workgroup 64 --indexing direct",
+                     1)["violations"][0]["limit"] == 65'535);
+    const TemporaryFile picture;
+    CHECK(reply_to("plan --device mi300x --extent 999x999 --tile 64x64 --svg " + picture.path())
+              .status == 0);
+    CHECK(contents_of(picture.path()).starts_with("<svg"));
+}
+
+TEST_CASE("the small commands keep their keys") {
+    CHECK(picked(json_reply("check --device mi250x --grid 8388608 --workgroup 512",
+                            1)["violations"][0],
+                 {"rule", "value", "limit"}) == R"(["work_items_per_axis",8388608,8388607])");
+    CHECK(json_reply(
+              "check --device mi250x --grid 65535x65535 --workgroup 512")["warnings"][0]["repair"]
+              .is_string());
+    CHECK(
+        picked(json_reply("occupancy --device gfx942:xnack- --workgroup 256 --vgprs 5 --agprs 128"),
+               {"workgroups_per_unit", "unit", "limited_by"}) == R"([3,"cu",["vgprs"]])");
+    CHECK(json_reply("occupancy --device w7900 --workgroup 64 --lds 64K --dynamic-lds 1",
+                     1)["workgroups_per_unit"] == 0);
+    CHECK(json_reply("geometry --extent 1000 --ranking fill")["candidates"].dump() ==
+          "[[256,1,1],[128,1,1],[64,1,1],[32,1,1],[512,1,1]]");
+    CHECK(json_reply("geometry --extent 1000x1 --ranking fill --budget 256 --max-x 64")["chosen"] ==
+          Json{64, 1, 1});
+    CHECK(picked(json_reply("grid --tiles 3 --limits 9x9x9 --strategy by-cu --cus 2 --policy full "
+                            "--order snake-x:0 --map"),
+                 {"strategy", "order", "grid", "has_surplus", "cus_used", "per_cu", "map"}) ==
+          R"(["by-cu","y-fastest",[2,2,1],true,2,2,[[[0,0,0]],[[1,0,0]],[[2,0,0]],[]]])");
+    CHECK(json_reply("grid --tiles 9 --limits 2x2x2 --strategy spread", 1).contains("violations"));
+    CHECK(json_reply("clusters --grid 2x3")["sizes"].dump() == "[[1,1,1],[1,3,1],[2,1,1],[2,3,1]]");
+    CHECK(json_reply("clusters --grid 2x3 --device mi300x")["sizes"].dump() == "[[1,1,1]]");
+    CHECK(
+        picked(
+            json_reply(
+                "split --device mi300x --device mi300x:cpx --extent 900 --granule 50")["parts"][1],
+            {"device", "begin", "end"}) == R"(["mi300x:cpx",800,900])");
+    CHECK(json_reply(
+              "split --device r9700 8060s --extent 900 --targets gfx1201")["parts"][1]["share"] ==
+          0);
+}
+
+TEST_CASE("fit keeps its two verdicts apart") {
+    CHECK(picked(json_reply("fit --cus 104 --slots 32 --resident 104@4 --resident 156@2"),
+                 {"fits", "reason", "guaranteed"}) == R"([true,"ok",false])");
+    CHECK(picked(json_reply("fit --cus 304 --slots 32 --resident 304@2 --room 3 --wanted 9999"),
+                 {"room", "guaranteed_room"}) == "[456,304]");
+    CHECK(picked(json_reply("fit --device mi308x --resident 128@1 --room 1", 1),
+                 {"reason", "room"}) == R"(["occupancy",0])");
+    const std::string library = fixture("both.so");
+    CHECK(picked(json_reply("fit --device mi300x --resident 304@" + library +
+                            ":demo::staged<8192>@256 --room " + library + ":twin@64"),
+                 {"guaranteed", "guaranteed_room"}) == "[true,304]");
+}
+
+TEST_CASE("inspect lists kernels, and guards their occupancy") {
+    const std::string line = "inspect " + fixture("plain.bundle");
+    const Json first = json_reply(line + " --filter throttled --device mi300x")["kernels"].at(0);
+    CHECK(picked(first,
+                 {"name", "target", "allocated_vgprs", "lds", "scratch", "wave", "launch_bound"}) ==
+          R"(["_ZN4demo9throttledEPi","gfx942:xnack-",176,0,0,64,64])");
+    CHECK(json_reply(line)["kernels"].size() == 12);
+    CHECK(json_reply(line + " --device gfx942 --min-occupancy 25")["passed"] == true);
+    CHECK(json_reply(line + " --device gfx942 --min-occupancy 26%", 1)["passed"] == false);
+    CHECK_THAT(complaint_about(line + " --device mi210"), says("only for gfx1100, gfx942:xnack-"));
+    CHECK_THAT(complaint_about(line + " --filter nothing"), says("matches"));
+    CHECK(json_reply("plan --device mi300x --extent 99999 --kernel " + fixture("both.a") +
+                     ":throttled")["workgroup"] == Json{64, 1, 1});
+    CHECK_THAT(
+        complaint_about("inspect " +
+                        TemporaryFile(contents_of(fixture("both.so")).substr(0, 9000)).path()),
+        says("truncated"));
+}
+
+TEST_CASE("memory names the largest buffers when they do not fit") {
+    const TemporaryFile file(
+        R"({"workgroups": 10, "workgroup_size": 64, "buffers": [{"name": "stack", "bytes_per_work_item": "1K"}]})");
+    CHECK(picked(json_reply("memory --device mi210 " + file.path()),
+                 {"global_bytes", "constant_bytes", "lds_bytes"}) == "[655360,0,0]");
+    const Json refused = json_reply("memory --device mi210 --budget 200K " + file.path(), 1);
+    CHECK(refused["most_workgroups"] == 3);
+    CHECK_THAT(refused["largest"], says("'stack'"));
+}
+
+TEST_CASE("bad input exits with 2 and names the repair") {
+    CHECK_THAT(complaint_about("plan --device gfx942 --extent 9"), says("mi300a, mi300x"));
+    CHECK_THAT(complaint_about("plan --device mi300x --extent 1,024"), says("thousands"));
+    CHECK_THAT(complaint_about("plan --device mi300x --extent -5"),
+               says("--extent") && says("negative"));
+    CHECK_THAT(complaint_about("plan --device mi300x --extent 9 --tile 0"), says("tile.x is 0"));
+    CHECK_THAT(complaint_about("plan --device mi300x --extent 9999999999 --map"), says("4194304"));
+    CHECK_THAT(complaint_about("plan --device mi300x --extent 9 --extent 8"), says("--extent"));
+    CHECK_THAT(complaint_about("plan --device mi300x --extent 9 --kernel a:b --vgprs 8"),
+               says("--vgprs"));
+    CHECK_THAT(complaint_about("plan --device mi300x --extent 9 --svg /nonexistent/a.svg"),
+               says("cannot open"));
+    CHECK_THAT(complaint_about("plan --device missing.json --extent 9"), says("missing.json"));
+    CHECK_THAT(complaint_about("plan --device mi300x"), says("--extent"));
+    CHECK_THAT(complaint_about("paln"), says("nearest is plan"));
+    CHECK_THAT(complaint_about("verify --device 99"), says("GPU") || says("no device 99"));
+}
+
+} // namespace wavefit::test

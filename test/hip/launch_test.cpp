@@ -1,0 +1,139 @@
+#include "support/fake_runtime.hpp"
+#include "support/testing.hpp"
+#include "wavefit/hip.hpp"
+
+#include <cstring>
+
+namespace wavefit::test {
+namespace {
+
+using Calls = std::vector<std::string>;
+
+template <class T> T first_argument_of(const FakeRuntime& fake) {
+    T value{};
+    REQUIRE(fake.launches.back().first_argument.size() >= sizeof value);
+    std::memcpy(static_cast<void*>(&value), fake.launches.back().first_argument.data(),
+                sizeof value);
+    return value;
+}
+
+hipFunction_t module_function_at(int& place) { return reinterpret_cast<hipFunction_t>(&place); }
+
+} // namespace
+
+TEST_CASE("launch makes one call, hands over the map, and converts arguments") {
+    FakeRuntime fake({facts_of("a", "gfx942", 304, 8)});
+    const Device gpu = hip::device_of();
+    const auto mapped = hip::describe(gpu, mapped_kernel);
+    const auto plain = hip::describe(gpu, plain_kernel);
+    CHECK((mapped.takes_map && !plain.takes_map && mapped.vgprs == 40 && !mapped.exact));
+
+    fake.calls.clear();
+    fake.first_argument_bytes = sizeof(TileMap);
+    hip::launch(nullptr,
+                plan(hip::device_of(), hip::describe(gpu, mapped_kernel),
+                     {.extent = 1000, .dynamic_lds = {8, 1}}),
+                mapped, nullptr);
+    CHECK(fake.calls == Calls{"hipLaunchKernel"});
+    CHECK((fake.launches.back().launch.grid == 4 &&
+           fake.launches.back().launch.dynamic_lds_bytes == 264));
+    CHECK(first_argument_of<TileMap>(fake).extent() == 1000);
+
+    fake.first_argument_bytes = sizeof(uint64_t);
+    hip::launch(nullptr, plan(gpu, plain, {.extent = 7}), plain, uint16_t{7}, nullptr);
+    CHECK(first_argument_of<uint64_t>(fake) == 7);
+    hip::launch(nullptr, plan(gpu, plain, {.extent = 0}), plain, 0, nullptr);
+    CHECK(fake.launches.size() == 2);
+}
+
+TEST_CASE("launch refuses a plan for another kernel or device") {
+    FakeRuntime fake({facts_of("a", "gfx942", 228, 6), facts_of("b", "gfx942", 228, 6)});
+    const auto kernel = hip::describe(hip::device(0), mapped_kernel);
+    const auto refusal = [&](const Plan& planned) {
+        return sole(hip::try_launch(nullptr, planned, kernel, nullptr)).rule;
+    };
+    CHECK(refusal(plan(hip::device(0), hip::describe(hip::device(0), other_mapped_kernel), {})) ==
+          Rule::wrong_kernel);
+    CHECK(refusal(plan(hip::device(1), kernel, {})) == Rule::wrong_device);
+    CHECK(refusal(plan(catalog("mi210"), kernel, {})) == Rule::wrong_architecture);
+    CHECK(refusal(plan(catalog("mi300x"), kernel, {.strategy = Strategy::persistent})) ==
+          Rule::wrong_device);
+    CHECK(fake.launches.empty());
+    CHECK(hip::try_launch(nullptr, plan(catalog("mi300x"), kernel, {}), kernel, nullptr).empty());
+    CHECK_THROWS_WITH(hip::describe(catalog("mi210"), mapped_kernel),
+                      says("gfx90a") && says("gfx942"));
+}
+
+TEST_CASE("a cluster reaches the runtime, or the launch is refused") {
+    FakeRuntime fake({facts_of("a", "gfx1250", 256, 8)});
+    const Device gpu = hip::device_of();
+    auto kernel = hip::describe(gpu, mapped_kernel);
+    const Request request{.extent = {5, 3}, .tile = 1, .cluster = {2, 2}};
+    FakeRuntime::Stream capturing{.capturing = true};
+    fake.calls.clear();
+
+    SECTION("with its padded grid") {
+        hip::launch(nullptr, plan(gpu, kernel, request), kernel, nullptr);
+        CHECK(fake.calls == Calls{"hipStreamIsCapturing", "hipLaunchKernel"});
+        CHECK((fake.launches.back().launch.grid == Shape{6, 4} &&
+               fake.launches.back().launch.cluster == Shape{2, 2}));
+    }
+    SECTION("capture would drop it") {
+        CHECK(sole(hip::try_launch(capturing.handle(), plan(gpu, kernel, request), kernel, nullptr))
+                  .rule == Rule::cluster_capture);
+    }
+    SECTION("capture keeps that of a module's kernel") {
+        int place = 0;
+        const auto loaded = hip::describe<TileMap>(gpu, module_function_at(place));
+        hip::launch(capturing.handle(), plan(gpu, loaded, request), loaded);
+        CHECK((fake.launches.back().from_module &&
+               fake.launches.back().launch.cluster == Shape{2, 2}));
+    }
+    SECTION("capture keeps one that is compiled in") {
+        kernel.cluster = {2, 2};
+        CHECK(hip::try_launch(capturing.handle(), plan(gpu, kernel, request), kernel, nullptr)
+                  .empty());
+    }
+    SECTION("an old HIP has no call for it") {
+        fake.has_cluster_launch = false;
+        CHECK(sole(hip::try_launch(nullptr, plan(catalog("mi455x"), kernel, request), kernel,
+                                   nullptr))
+                  .rule == Rule::cluster_runtime);
+    }
+}
+
+TEST_CASE("a packed buffer gets the map, in a copy") {
+    const FakeRuntime fake({facts_of("a", "gfx90a", 104, 1)});
+    int place = 0;
+    const auto kernel =
+        hip::describe<TileMap, hip::Packed>(hip::device_of(), module_function_at(place));
+    const Plan planned = plan(hip::device_of(), kernel, {.extent = 77});
+    const std::string buffer = std::string(sizeof(TileMap), '\0') + "rest";
+    hip::launch(nullptr, planned, kernel, {buffer.data(), buffer.size()});
+    CHECK((first_argument_of<TileMap>(fake).extent() == 77 &&
+           fake.launches.back().first_argument.ends_with("rest")));
+    CHECK(sole(hip::try_launch(nullptr, planned, kernel, {buffer.data(), 8})).rule ==
+          Rule::packed_arguments);
+}
+
+TEST_CASE("a cooperative plan stays within the installed runtime's own limit") {
+    FakeRuntime fake({facts_of("a", "gfx1100", 48, 1)});
+    fake.work_items_admitted = 1024;
+    const Device gpu = hip::device_of();
+    CHECK(plan(gpu, hip::describe(gpu, mapped_kernel), {.extent = 1 << 24, .cooperative = true})
+              .grid() == 4 * 48);
+}
+
+TEST_CASE("chevrons give the numbers, nothing for no work, and refuse what they cannot express") {
+    const Kernel kernel{.takes_map = false};
+    const hip::Chevrons at = present(
+        hip::chevrons(plan(catalog("mi455x"), kernel, {.extent = {100, 20}, .dynamic_lds = {64}})));
+    CHECK((at.grid.x == 4 && at.grid.y == 3 && at.workgroup.y == 8 && at.dynamic_lds_bytes == 64));
+    CHECK_FALSE(hip::chevrons(plan(catalog("mi455x"), kernel, {.extent = 0})));
+    CHECK_THROWS_WITH(hip::chevrons(plan(catalog("mi455x"), kernel, {.extent = 512, .cluster = 2})),
+                      says("clustered"));
+    CHECK_THROWS_WITH(hip::chevrons(plan(catalog("mi455x"), kernel, {.cooperative = true})),
+                      says("cooperative"));
+}
+
+} // namespace wavefit::test
