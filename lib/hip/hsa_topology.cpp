@@ -12,11 +12,12 @@ constexpr int xcd_count_attribute = 0xA111;
 
 /// 0 where this runtime does not know the attribute.
 uint32_t attribute_of(hsa_agent_t agent, int attribute) {
-    // Called through an `int` parameter, because AMD's attributes lie outside the enumeration.
-    const auto get_info = reinterpret_cast<hsa_status_t (*)(hsa_agent_t, int, void*)>(
-        reinterpret_cast<void*>(&hsa_agent_get_info));
+
     uint32_t value = 0;
-    return get_info(agent, attribute, &value) == HSA_STATUS_SUCCESS ? value : 0;
+    return hsa_agent_get_info(agent, static_cast<hsa_agent_info_t>(attribute), &value) ==
+                   HSA_STATUS_SUCCESS
+               ? value
+               : 0;
 }
 
 Status hsa_outcome(const char* call, hsa_status_t status) {

@@ -5,7 +5,7 @@
 #include "wavefit/model/error.hpp"
 
 #include <bit>
-#include <cstring>
+
 #include <string_view>
 
 namespace wavefit::io::detail {
@@ -27,7 +27,7 @@ inline std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t 
 
 template <class Integer> Integer load(std::string_view bytes, uint64_t offset, const char* what) {
     Integer value = 0;
-    std::memcpy(&value, slice(bytes, offset, sizeof value, what).data(), sizeof value);
+    slice(bytes, offset, sizeof value, what).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 

@@ -116,8 +116,9 @@ uint64_t parse_bytes(std::string_view text, std::string_view subject, uint64_t m
     if (number_size == 0 && !whole_text.empty()) {
         refuse(subject, text, "is not a size; write it as in 65536 or 64KiB");
     }
-    if (power == std::string_view::npos ||
-        !(unit_end.empty() || (power != 0 && (unit_end == "ib" || unit_end == "i")))) {
+    const bool ends_well =
+        unit_end.empty() || (power != 0 && (unit_end == "ib" || unit_end == "i"));
+    if (power == std::string_view::npos || !ends_well) {
         refuse(subject, text,
                "has an unknown or ambiguous unit; use B, or K, KiB, M, MiB, G, GiB, T or TiB for "
                "powers of 1024");

@@ -46,8 +46,8 @@ class MemoryPlanner {
         : device_(device), kernel_(kernel), request_(request), workgroups_(workgroups),
           workgroup_size_(workgroup_size), by_benefit_(request.buffers.size()) {
         std::iota(by_benefit_.begin(), by_benefit_.end(), 0);
-        std::ranges::stable_sort(by_benefit_, std::greater{},
-                                 [&](std::size_t i) { return request.buffers[i].benefit; });
+        std::ranges::sort(by_benefit_, {},
+                          [&](std::size_t i) { return std::pair(-request.buffers[i].benefit, i); });
         for (const Buffer& buffer : request.buffers) {
             plan_.buffers.push_back({buffer.name, Space::global, size_for(buffer, workgroups_)});
         }

@@ -20,7 +20,9 @@ std::string largest_buffers(const MemoryPlan& plan) {
     std::erase_if(buffers, [&](const PlacedBuffer& buffer) {
         return (buffer.space == Space::lds) != lds_is_short;
     });
-    std::ranges::stable_sort(buffers, std::greater{}, &PlacedBuffer::bytes);
+    std::ranges::sort(buffers, {}, [](const PlacedBuffer& buffer) {
+        return std::pair(~buffer.bytes, buffer.offset_bytes);
+    });
     std::vector<std::string> names;
     for (std::size_t i = 0; i < std::min(named, buffers.size()); ++i) {
         names.push_back(detail::concat(detail::quote(buffers[i].name), " (",

@@ -53,7 +53,8 @@ class TileMap {
             if (place.is_live) {
                 body(map.tile_at(place.index));
             }
-            if (direct || ++number == rounds_ || !has_block(seat, number)) {
+            ++number;
+            if (direct || number == rounds_ || !has_block(seat, number)) {
                 return;
             }
         }

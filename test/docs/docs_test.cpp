@@ -1,0 +1,103 @@
+// Keeps the manual true: its code comes from files that are compiled, and its commands are run.
+#include "support/files.hpp"
+
+#include <cstdio>
+#include <memory>
+#include <utility>
+
+namespace wavefit::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Block {
+    std::string page;
+    std::string language;
+    std::vector<std::string> lines;
+};
+
+std::vector<Block> blocks_of_the_manual() {
+    std::vector<fs::path> pages{fs::directory_iterator(WAVEFIT_SOURCE_DIR "/docs"), {}};
+    pages.emplace_back(WAVEFIT_SOURCE_DIR "/README.md");
+    std::vector<Block> blocks;
+    for (const fs::path& page : pages) {
+        std::ifstream text(page.extension() == ".md" ? page : "");
+        bool inside = false;
+        for (std::string line; std::getline(text, line);) {
+            if (line.starts_with("```")) {
+                inside = !inside;
+                if (inside) {
+                    blocks.push_back({page.filename(), line.substr(3), {}});
+                }
+            } else if (inside) {
+                blocks.back().lines.push_back(line);
+            }
+        }
+    }
+    return blocks;
+}
+
+std::string without_blanks(std::string text) {
+    std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+    return text;
+}
+
+std::string output_of(const std::string& command) {
+    const std::string line =
+        "cd '" WAVEFIT_FIXTURE_DIR "' && PATH='" WAVEFIT_BIN_DIR "':$PATH && " + command + " 2>&1";
+    // NOLINTNEXTLINE(bugprone-command-processor): the manual's lines are meant for a shell.
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(line.c_str(), "r"), pclose);
+    std::string output;
+    for (int letter = 0; (letter = std::fgetc(pipe.get())) != EOF;) {
+        output += static_cast<char>(letter);
+    }
+    return output;
+}
+
+} // namespace
+
+TEST_CASE("each piece of C++ and CMake in the manual is cut from a file that is built") {
+    std::string built;
+    for (const char* folder : {"/samples", "/test/package"}) {
+        for (const fs::path& file :
+             fs::directory_iterator(WAVEFIT_SOURCE_DIR + std::string(folder))) {
+            built += without_blanks(contents_of(file));
+        }
+    }
+    int pieces = 0;
+    for (const Block& block : blocks_of_the_manual()) {
+        std::string piece;
+        for (std::size_t i = 0;
+             (block.language == "cpp" || block.language == "cmake") && i <= block.lines.size();
+             ++i) {
+            // A blank line separates pieces that need not be neighbours in the file.
+            if (i < block.lines.size() && !block.lines[i].empty()) {
+                piece += block.lines[i];
+                continue;
+            }
+            INFO(block.page << ": " << piece);
+            CHECK(built.find(without_blanks(std::exchange(piece, ""))) != std::string::npos);
+            ++pieces;
+        }
+    }
+    CHECK(pieces >= 10);
+}
+
+TEST_CASE("each command in the manual prints what the manual shows") {
+    static_cast<void>(fixture("complete"));
+    int commands = 0;
+    for (const Block& block : blocks_of_the_manual()) {
+        for (std::size_t i = 0; block.language == "console" && i < block.lines.size(); ++commands) {
+            const std::string command = block.lines[i].substr(2);
+            std::string shown;
+            for (++i; i < block.lines.size() && !block.lines[i].starts_with("$ "); ++i) {
+                shown += block.lines[i] + '\n';
+            }
+            INFO(block.page << ": " << command);
+            CHECK(output_of(command) == shown);
+        }
+    }
+    CHECK(commands >= 10);
+}
+
+} // namespace wavefit::test

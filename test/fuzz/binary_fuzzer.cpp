@@ -1,0 +1,18 @@
+// The bundle, ELF, metadata and descriptor readers under libFuzzer; `./dev fuzz` runs it.
+#include "wavefit/io/binary.hpp"
+#include "wavefit/model/error.hpp"
+#include "wavefit/model/occupancy.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    try {
+        for (const wavefit::io::CompiledKernel& compiled : wavefit::io::read_kernels(data, size)) {
+            if (const wavefit::Architecture* target = wavefit::find_architecture(compiled.target)) {
+                static_cast<void>(wavefit::next_step(*target, compiled.kernel, 64));
+            }
+        }
+    } catch (const wavefit::Error&) {
+        return 0;
+    }
+    return 0;
+}
