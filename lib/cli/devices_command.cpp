@@ -40,7 +40,7 @@ bool run_devices(const Arguments& arguments, std::ostream& out) {
                   printable(device.architecture.name.view()), device.cus, device.xcds,
                   device.architecture.wave_size,
                   detail::in_binary_units(device.architecture.lds_bytes_per_workgroup),
-                  std::min(device.max_cluster, max_cluster_size),
+                  std::min(device.max_cluster_size, max_cluster_size),
                   device.memory_bytes == 0 ? "unknown"
                                            : detail::in_binary_units(device.memory_bytes),
                   detail::fixed(device.fp32_gflops / 1000.0, 1), device.bandwidth_gb_per_s);

@@ -37,6 +37,10 @@ CuPool pool_from(const Arguments& arguments) {
         return {arguments.count("--cus").value_or(0), arguments.count("--slots").value_or(0)};
     }
     const Device device = device_named(arguments.text("--device"));
+    if (arguments.count("--cus") > device.cus) {
+        throw Error(detail::concat("--cus is more than the device's ", device.cus,
+                                   "; drop it, or drop --device"));
+    }
     const uint64_t slots = occupancy(device.architecture, {.cu_mode = true}, 1).wave_slots_per_unit;
     return {arguments.count("--cus").value_or(uint64_t{smallest_xcd_cus(device)} * device.xcds),
             arguments.count("--slots").value_or(slots), device.xcds};

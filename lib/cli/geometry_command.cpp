@@ -14,7 +14,8 @@ bool run_geometry(const Arguments& arguments, std::ostream& out) {
     const GeometryCaps usual;
     const uint32_t budget = arguments.count32("--budget", usual.budget);
     const GeometryCaps caps{.budget = budget,
-                            .wave = arguments.count32("--wave", by_fill ? 32 : usual.wave),
+                            .wave_size =
+                                arguments.count32("--wave", by_fill ? 32 : usual.wave_size),
                             .preferred = arguments.count32("--preferred", usual.preferred),
                             .max_x = arguments.count32("--max-x", std::max(budget, usual.max_x)),
                             .max_y = arguments.count32("--max-y", std::max(budget, usual.max_y)),

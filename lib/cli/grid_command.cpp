@@ -23,7 +23,7 @@ GridRequest grid_request_from(const Arguments& arguments) {
                          .value_or(Order::x_fastest()),
             .by_cu = {arguments.count32("--cus", 0), policy,
                       io::parse_fraction(arguments.text("--slack", "0"), "--slack"),
-                      arguments.choice("--cu-axis", {"x", "y"}, CuAxis::x)}};
+                      arguments.choice("--cu-axis", {"x", "y"}, Axis::x)}};
 }
 
 bool run_grid(const Arguments& arguments, std::ostream& out) {
@@ -69,7 +69,8 @@ Command grid_command() {
              {"--strategy", "NAME", "direct, flat, by-cu or spread", required},
              {"--order", "ORDER", "By default, x-fastest; a width must divide the tiles"},
              {"--cus", "N", "by-cu: the CU count"},
-             {"--policy", "NAME", "by-cu: exact, full (the default) or ratio"},
+             {"--policy", "NAME",
+              "by-cu: exact, full or ratio; by default full, or ratio with --slack"},
              {"--slack", "N/D", "ratio: the surplus allowed, as a share of the CUs"},
              {"--cu-axis", "x|y", "by-cu: the axis that counts CUs (x)"},
              map_option()},

@@ -77,7 +77,7 @@ class Inspection {
     struct Rating {
         uint64_t workgroup_size;
         Occupancy occupancy;
-        std::optional<Step> step;
+        std::optional<OccupancyStep> step;
         bool passes;
     };
 

@@ -16,7 +16,7 @@ bool run_occupancy(const Arguments& arguments, std::ostream& out) {
                                  arguments.bytes("--dynamic-lds-per-item").value_or(0)};
     const uint64_t dynamic_bytes = dynamic_lds.total_bytes(size);
     const Occupancy found = occupancy(target, kernel, size, dynamic_bytes);
-    const std::optional<Step> step = next_step(target, kernel, size, dynamic_bytes);
+    const std::optional<OccupancyStep> step = next_step(target, kernel, size, dynamic_bytes);
     const uint32_t wanted = arguments.count32("--wanted", std::max(1U, found.workgroups_per_unit));
     const bool within_bound = size <= kernel.launch_bound;
     if (arguments.has("--svg")) {

@@ -7,13 +7,21 @@ namespace {
 
 /// With --targets, a device of any other architecture has no code.
 std::vector<Worker> workers_from(const Arguments& arguments) {
-    const std::vector<std::string> targets = arguments.all("--targets");
+    std::vector<std::string> targets;
+    for (std::string list : arguments.all("--targets")) {
+        std::ranges::replace(list, ';', ',');
+        std::istringstream names(detail::lower_case(list));
+        for (std::string name; std::getline(names, name, ',');) {
+            // A misspelt target would quietly leave a device idle.
+            targets.push_back(name.ends_with("-generic") ? name : architecture(name).name.str());
+        }
+    }
     std::vector<Worker> workers;
     for (const std::string& name : arguments.all("--device")) {
         Worker& worker = workers.emplace_back(
             Worker{.device = device_named(name), .budget_bytes = arguments.bytes("--budget")});
         const auto runs_here = [&](const std::string& target) {
-            return io::runs_on(detail::lower_case(target), worker.device.architecture);
+            return io::runs_on(target, worker.device.architecture);
         };
         if (!targets.empty() && std::ranges::none_of(targets, runs_here)) {
             worker.kernel.reset();
@@ -32,7 +40,7 @@ bool run_split(const Arguments& arguments, std::ostream& out) {
                     ? std::optional(arguments.choice("--axis", {"x", "y", "z"}, Axis::x))
                     : std::nullopt,
         .granule = arguments.count("--granule"),
-        .bound = arguments.choice("--by", {"compute", "bandwidth"}, Bound::compute),
+        .bottleneck = arguments.choice("--by", {"compute", "bandwidth"}, Bottleneck::compute),
         .bytes_per_element = arguments.bytes("--bytes-per-element").value_or(0)};
     const Request request{.extent = arguments.shape("--extent")};
     std::vector<Part> parts;

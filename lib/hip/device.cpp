@@ -69,7 +69,7 @@ uint64_t memory_budget_bytes(const Device& live, uint64_t reserve_bytes) {
     uint64_t total_bytes = 0;
     detail::on_device(detail::runtime(), *live.ordinal,
                       [&] { detail::runtime().memory_info(free_bytes, total_bytes).or_throw(); });
-    return usable_bytes(free_bytes, total_bytes, reserve_bytes);
+    return wavefit::memory_budget_bytes(free_bytes, total_bytes, reserve_bytes);
 }
 
 } // namespace wavefit::hip

@@ -74,7 +74,7 @@ Device unmasked_device(int ordinal, const DeviceFacts& facts, uint32_t cus_per_m
                   .xcds_known = facts.xcds != 0 ? facts.xcds <= max_device_xcds
                                                 : !may_have_several_xcds(target),
                   .shader_engines = engines,
-                  .max_cluster =
+                  .max_cluster_size =
                       facts.clusters && launches_clusters ? std::max(1U, cus / engines) : 1,
                   .cooperative = facts.cooperative,
                   .max_grid = {facts.max_grid.x, std::min(facts.max_grid.y, portable_axis),

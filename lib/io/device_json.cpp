@@ -23,7 +23,7 @@ constexpr std::array<std::pair<const char*, uint32_t Device::*>, 8> device_count
      {"physical_cus", &Device::physical_cus},
      {"xcds", &Device::xcds},
      {"shader_engines", &Device::shader_engines},
-     {"max_cluster", &Device::max_cluster},
+     {"max_cluster_size", &Device::max_cluster_size},
      {"clock_mhz", &Device::clock_mhz},
      {"fp32_gflops", &Device::fp32_gflops},
      {"bandwidth_gb_per_s", &Device::bandwidth_gb_per_s}}};

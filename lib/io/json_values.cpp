@@ -59,7 +59,8 @@ Json json_of(const Plan& plan) {
     for (const Note note : plan.notes()) {
         notes.push_back({{"note", to_string(note)}, {"text", explain(note)}});
     }
-    const Locality locality = estimate_locality(plan);
+    const bool is_planar = plan.tiles().x > 1 && plan.tiles().y > 1;
+    const Locality locality = is_planar ? estimate_locality(plan) : Locality{};
     return {{"device", plan.device().name.view()},
             {"live", plan.device().ordinal.has_value()},
             {"extent", json_of(plan.extent())},
@@ -78,7 +79,8 @@ Json json_of(const Plan& plan) {
             {"index_type", to_string(plan.index_type())},
             {"occupancy", json_of(plan.occupancy())},
             {"scratch_demand", scratch_demand_bytes(plan.device(), plan.kernel(), plan.launch())},
-            {"locality", {{"planned", locality.planned}, {"plain", locality.plain}}},
+            {"locality",
+             is_planar ? Json{{"planned", locality.planned}, {"plain", locality.plain}} : Json()},
             {"guaranteed", static_cast<bool>(plan.guarantee())},
             {"doubt", to_string(plan.guarantee().doubt)},
             {"notes", notes},

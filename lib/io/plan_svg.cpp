@@ -74,7 +74,7 @@ class PlanPicture {
         if (x >= plan_.tiles().x || y >= plan_.tiles().y) {
             return padding_shade;
         }
-        const Uint3 id = plan_.visit_of({x, y, 0}).workgroup;
+        const Uint3 id = plan_.visit_of({x, y, 0}).workgroup_id;
         const Shape& size = plan_.cluster();
         const Shape clusters = wavefit::detail::cover(plan_.grid(), size);
         return (id.x / size.x + clusters.x * (id.y / size.y + clusters.y * (id.z / size.z))) %

@@ -12,18 +12,19 @@ namespace {
 /// One of `parts` equal parts of `product`, with an equal share of its memory.
 Device part_of(const detail::Product& product, std::string_view mode, uint32_t parts) {
     const Architecture& target = architecture(product.target);
-    return {
-        .name = parts == 1 ? std::string(product.name) : detail::concat(product.name, ':', mode),
-        .architecture = target,
-        .cus = product.cus / parts,
-        .physical_cus = product.cus / parts,
-        .xcds = product.xcds / parts,
-        .shader_engines = product.shader_engines / parts,
-        .max_cluster = target.family == Family::gfx125 ? product.cus / product.shader_engines : 1,
-        .memory_bytes = product.memory_bytes / parts,
-        .clock_mhz = product.clock_mhz,
-        .fp32_gflops = product.fp32_gflops / parts,
-        .bandwidth_gb_per_s = product.bandwidth_gb_per_s / parts};
+    return {.name =
+                parts == 1 ? std::string(product.name) : detail::concat(product.name, ':', mode),
+            .architecture = target,
+            .cus = product.cus / parts,
+            .physical_cus = product.cus / parts,
+            .xcds = product.xcds / parts,
+            .shader_engines = product.shader_engines / parts,
+            .max_cluster_size =
+                target.family == Family::gfx125 ? product.cus / product.shader_engines : 1,
+            .memory_bytes = product.memory_bytes / parts,
+            .clock_mhz = product.clock_mhz,
+            .fp32_gflops = product.fp32_gflops / parts,
+            .bandwidth_gb_per_s = product.bandwidth_gb_per_s / parts};
 }
 
 const detail::Product& product_named(std::string_view name) {

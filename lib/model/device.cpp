@@ -25,8 +25,8 @@ void detail::apply_cu_mask(Device& device, std::span<const uint32_t> mask, uint3
     device.cus = cus;
     device.fewest_xcd_cus = fewest < cus / device.xcds ? std::optional(fewest) : std::nullopt;
     // A cluster's members each take a CU of one shader engine.
-    device.max_cluster =
-        std::clamp(fewest * device.xcds / device.shader_engines, 1U, device.max_cluster);
+    device.max_cluster_size =
+        std::clamp(fewest * device.xcds / device.shader_engines, 1U, device.max_cluster_size);
 }
 
 Device with_cu_mask(const Device& device, const std::vector<uint32_t>& mask) {

@@ -55,6 +55,18 @@ inline uint32_t addressable_vgprs(const Architecture& architecture) {
                                                 : architecture.max_vgprs;
 }
 
+/// For residency: HIP does not report SGPRs, and too few assumed have hung a cooperative launch.
+inline Kernel with_unread_sgprs_at_most(Kernel kernel) {
+    kernel.sgprs = !kernel.exact && kernel.sgprs == 0 ? gfx9_most_sgprs : kernel.sgprs;
+    return kernel;
+}
+
+/// The CUs that every XCD has, and the XCDs. A mask that leaves one empty counts as one pool.
+inline std::pair<uint32_t, uint32_t> even_xcds(const Device& device) {
+    const uint32_t cus = smallest_xcd_cus(device);
+    return cus == 0 ? std::pair(device.cus, 1U) : std::pair(cus, device.xcds);
+}
+
 /// `best_workgroup_size`, or 0.
 [[nodiscard]] uint32_t best_size(const Footprint& footprint, uint32_t launch_bound,
                                  DynamicLds dynamic_lds);

@@ -73,8 +73,8 @@ std::optional<uint32_t> best_workgroup_size(const Architecture& architecture, co
     return size == 0 ? std::nullopt : std::optional(size);
 }
 
-std::optional<Step> next_step(const Architecture& architecture, const Kernel& kernel,
-                              uint64_t workgroup_size, uint64_t dynamic_lds_bytes) {
+std::optional<OccupancyStep> next_step(const Architecture& architecture, const Kernel& kernel,
+                                       uint64_t workgroup_size, uint64_t dynamic_lds_bytes) {
     const detail::Footprint footprint = checked_footprint(architecture, kernel, workgroup_size);
     const uint32_t waves = footprint.waves_of(workgroup_size);
     const uint32_t more = footprint.workgroups(waves, dynamic_lds_bytes) + 1;
@@ -88,16 +88,16 @@ std::optional<Step> next_step(const Architecture& architecture, const Kernel& ke
     const uint32_t lds_room_bytes =
         std::min(footprint.lds_limit_bytes,
                  detail::round_down(footprint.lds_pool_bytes / more, footprint.lds_granule_bytes));
-    return Step{.fewer_vgprs =
-                    detail::excess(kernel.vgprs, detail::round_down(footprint.vgpr_file / per_simd,
-                                                                    footprint.vgpr_granule)),
-                .fewer_sgprs =
-                    footprint.sgprs == 0
-                        ? 0
-                        : detail::excess(kernel.sgprs + detail::gfx9_trap_sgprs, sgpr_room),
-                .fewer_lds_bytes = detail::excess<uint64_t>(
-                    detail::saturating_sum(kernel.lds_bytes, dynamic_lds_bytes), lds_room_bytes),
-                .unit = footprint.unit};
+    return OccupancyStep{
+        .fewer_vgprs =
+            detail::excess(kernel.vgprs, detail::round_down(footprint.vgpr_file / per_simd,
+                                                            footprint.vgpr_granule)),
+        .fewer_sgprs = footprint.sgprs == 0
+                           ? 0
+                           : detail::excess(kernel.sgprs + detail::gfx9_trap_sgprs, sgpr_room),
+        .fewer_lds_bytes = detail::excess<uint64_t>(
+            detail::saturating_sum(kernel.lds_bytes, dynamic_lds_bytes), lds_room_bytes),
+        .unit = footprint.unit};
 }
 
 std::string_view to_string(Resource resource) {
@@ -119,7 +119,7 @@ std::string to_string(const Occupancy& occupancy) {
                           detail::join(limits, " and "));
 }
 
-std::string to_string(const Step& step) {
+std::string to_string(const OccupancyStep& step) {
     std::vector<std::string> savings;
     const auto add = [&](uint64_t count, const char* one, const char* many) {
         if (count != 0) {

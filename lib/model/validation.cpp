@@ -48,7 +48,7 @@ void check_device(Violations& found, const Device& device) {
                 device.architecture.family == Family::rdna ? 2 : 1, max_device_cus);
     check_range(found, "the device's xcds", device.xcds, 1, max_device_xcds);
     check_range(found, "the device's shader_engines", device.shader_engines, 1, max_device_cus);
-    check_range(found, "the device's max_cluster", device.max_cluster, 1, max_uint32);
+    check_range(found, "the device's max_cluster_size", device.max_cluster_size, 1, max_uint32);
     check_range(found, {"max_grid.x", "max_grid.y", "max_grid.z"}, device.max_grid, 1, max_uint32);
 }
 

@@ -14,7 +14,7 @@ std::vector<Request> other_workgroups(const Request& request, const Plan& chosen
     }
     const GeometryCaps caps{
         .budget = chosen.kernel().launch_bound,
-        .wave = detail::Footprint(chosen.device().architecture, chosen.kernel()).wave_size,
+        .wave_size = detail::Footprint(chosen.device().architecture, chosen.kernel()).wave_size,
         .preferred = static_cast<uint32_t>(chosen.workgroup().count())};
     for (const Shape& shape : rank_by_wave(request.tile.value_or(request.extent), caps)) {
         variants.emplace_back(request).workgroup = shape;

@@ -28,9 +28,11 @@ constexpr std::array note_wordings{
     NoteWording{"strided_by_grid",
                 "workgroups stride over the tiles, to stay within the grid limits"},
     NoteWording{"strided_by_residency",
-                "workgroups stride over the tiles, so that all can be resident"},
+                "workgroups stride over the tiles, to stay within the estimated resident room"},
     NoteWording{"strided_by_index",
                 "the grid is cut so that extent plus stride fits the index type"},
+    NoteWording{"strided_by_cluster",
+                "workgroups stride over the tiles, so that the grid is a multiple of the cluster"},
     NoteWording{"padded", "the tiles are no multiple of the cluster, so some members have no tile"},
     NoteWording{"no_clusters", "this device has no clusters, so the automatic cluster is 1x1x1"},
     NoteWording{"no_resident_clusters",
@@ -120,7 +122,7 @@ std::string explain(const Plan& plan) {
     }
     line("occupancy", to_string(plan.occupancy()),
          kernel.exact ? "" : "; from the figures that HIP reports");
-    if (const std::optional<Step> step = next_step(
+    if (const std::optional<OccupancyStep> step = next_step(
             device.architecture, kernel, launch.workgroup.count(), launch.dynamic_lds_bytes)) {
         line("", to_string(*step));
     }
@@ -130,7 +132,7 @@ std::string explain(const Plan& plan) {
              " for the resident waves");
     }
     line("index", "needs ", to_string(plan.index_type()));
-    if (plan.guarantee().doubt != Doubt::not_asked) {
+    if (plan.guarantee()) {
         line("residency", explain(plan.guarantee()));
     }
     for (const Note note : plan.notes()) {

@@ -9,7 +9,7 @@ inline void require_valid(const Shape& extent, const GeometryCaps& caps) {
     Violations found;
     check_extent(found, extent);
     check_range(found, "budget", caps.budget, 1, max_uint32);
-    check_range(found, "wave", caps.wave, 1, max_uint32);
+    check_range(found, "wave", caps.wave_size, 1, max_uint32);
     check_range(found, "preferred", caps.preferred, 1, max_uint32);
     check_range(found, "max_x", caps.max_x, 1, max_uint32);
     check_range(found, "max_y", caps.max_y, 1, max_uint32);

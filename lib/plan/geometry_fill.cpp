@@ -200,7 +200,7 @@ WorkgroupShapes rank_by_fill_1d(uint64_t extent, const GeometryCaps& caps) {
     const uint64_t elements = std::max<uint64_t>(extent, 1);
     const uint64_t largest = std::min<uint64_t>({elements, caps.budget, caps.max_x});
     InlineList<uint64_t, 32> sizes;
-    for (uint64_t size = std::min<uint64_t>(caps.wave, largest); size <= largest; size *= 2) {
+    for (uint64_t size = std::min<uint64_t>(caps.wave_size, largest); size <= largest; size *= 2) {
         sizes.push_back(size);
     }
     const auto rank = [&](uint64_t size) {

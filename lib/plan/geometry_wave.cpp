@@ -13,15 +13,16 @@ Shape detail::stack_waves(const Shape& extent, const GeometryCaps& caps, uint32_
 
     // The commonest case, to which all that follows comes down.
     if (const uint32_t size = std::min({caps.preferred, caps.budget, caps.max_x});
-        need.y == 1 && need.z == 1 && size >= caps.wave) {
-        return std::min<uint64_t>(need.x + caps.wave - 1, size) & ~uint64_t{caps.wave - 1};
+        need.y == 1 && need.z == 1 && size >= caps.wave_size) {
+        return std::min<uint64_t>(need.x + caps.wave_size - 1, size) &
+               ~uint64_t{caps.wave_size - 1};
     }
 
     // One wave is a brick with sides that are powers of two, held as their logarithms.
     const auto floor_log = [](uint64_t value) {
         return static_cast<int>(std::bit_width(value)) - 1;
     };
-    const int lane_bits = floor_log(std::min(caps.wave, caps.budget));
+    const int lane_bits = floor_log(std::min(caps.wave_size, caps.budget));
     int spare_bits = lane_bits;
     Shape bits{0, 0, 0};
     const auto grow = [&](int axis, int wanted_bits) {
@@ -54,11 +55,11 @@ Shape detail::stack_waves(const Shape& extent, const GeometryCaps& caps, uint32_
 
 Shape choose_by_wave(const Shape& extent, const GeometryCaps& caps) {
     detail::require_valid(extent, caps);
-    if (!std::has_single_bit(caps.wave)) {
-        throw Error(Violation{Rule::unsupported_value, "wave", caps.wave, std::bit_floor(caps.wave),
-                              std::bit_floor(caps.wave)});
+    if (!std::has_single_bit(caps.wave_size)) {
+        throw Error(Violation{Rule::unsupported_value, "wave", caps.wave_size,
+                              std::bit_floor(caps.wave_size), std::bit_floor(caps.wave_size)});
     }
-    return detail::stack_waves(extent, caps, caps.wave);
+    return detail::stack_waves(extent, caps, caps.wave_size);
 }
 
 WorkgroupShapes rank_by_wave(const Shape& extent, const GeometryCaps& caps) {
@@ -66,16 +67,17 @@ WorkgroupShapes rank_by_wave(const Shape& extent, const GeometryCaps& caps) {
     WorkgroupShapes shapes;
     shapes.push_back(choose_by_wave(extent, caps));
     const uint64_t size = std::min(caps.preferred, caps.budget);
-    const std::array<std::pair<uint64_t, uint32_t>, 10> sizes_and_rows{{{size / 2, caps.wave},
-                                                                        {size * 2, caps.wave},
-                                                                        {size, caps.wave / 2},
-                                                                        {size / 4, caps.wave},
-                                                                        {size * 4, caps.wave},
-                                                                        {size, narrowest_row},
-                                                                        {size * 2, caps.wave / 2},
-                                                                        {size / 2, narrowest_row},
-                                                                        {size / 8, caps.wave},
-                                                                        {size * 8, caps.wave}}};
+    const std::array<std::pair<uint64_t, uint32_t>, 10> sizes_and_rows{
+        {{size / 2, caps.wave_size},
+         {size * 2, caps.wave_size},
+         {size, caps.wave_size / 2},
+         {size / 4, caps.wave_size},
+         {size * 4, caps.wave_size},
+         {size, narrowest_row},
+         {size * 2, caps.wave_size / 2},
+         {size / 2, narrowest_row},
+         {size / 8, caps.wave_size},
+         {size * 8, caps.wave_size}}};
     for (const auto& [other_size, row] : sizes_and_rows) {
         GeometryCaps other = caps;
         other.preferred = static_cast<uint32_t>(std::min<uint64_t>(other_size, caps.budget));

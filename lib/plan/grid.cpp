@@ -10,6 +10,8 @@ namespace wavefit {
 namespace {
 
 void check_cu_request(Violations& found, const CuRequest& request) {
+    detail::check_range(found, "the axis that counts CUs", static_cast<uint64_t>(request.axis), 0,
+                        1);
     detail::check_range(found, "cus", request.cus, 1, detail::max_uint32);
     detail::check_range(found, "the denominator of slack", request.slack.denominator, 1,
                         detail::max_uint32);
@@ -78,7 +80,7 @@ Result<GridPlan> try_plan_grid(const GridRequest& request) {
     if (request.strategy == Strategy::by_cu) {
         plan.by_cu = allocate_cus(total, request.by_cu);
         const auto [used, per_cu] = plan.by_cu;
-        plan.grid = request.by_cu.axis == CuAxis::x ? Shape{used, per_cu} : Shape{per_cu, used};
+        plan.grid = request.by_cu.axis == Axis::x ? Shape{used, per_cu} : Shape{per_cu, used};
     }
     if (!detail::within(plan.grid, request.limits)) {
         const std::optional<Shape> grid = spread(total, request.limits);

@@ -33,10 +33,8 @@ Doubt doubt_about(const Resident& resident) {
 class KernelXcd {
   public:
     KernelXcd(const Device& device, const std::vector<Resident>& residents)
-        : architecture_(device.architecture),
-          xcds_(smallest_xcd_cus(device) == 0 ? 1 : device.xcds),
-          cus_(smallest_xcd_cus(device) == 0 ? device.cus : smallest_xcd_cus(device)),
-          known_{doubt_about(device)} {
+        : architecture_(device.architecture), xcds_(detail::even_xcds(device).second),
+          cus_(detail::even_xcds(device).first), known_{doubt_about(device)} {
         for (std::size_t place = 0; place < residents.size(); ++place) {
             if (residents[place].workgroups != 0) {
                 add(residents[place], place);
@@ -48,10 +46,7 @@ class KernelXcd {
         if (known_) {
             known_ = {doubt_about(resident), place};
         }
-        // HIP does not report SGPRs, and too few assumed have hung a cooperative launch.
-        if (!resident.kernel.exact && resident.kernel.sgprs == 0) {
-            resident.kernel.sgprs = detail::gfx9_most_sgprs;
-        }
+        resident.kernel = detail::with_unread_sgprs_at_most(resident.kernel);
         unit_.add({architecture_, resident});
         counts_.push_back(detail::ceil_div(resident.workgroups, xcds_));
         places_.push_back(place);
@@ -70,7 +65,10 @@ class KernelXcd {
         for (std::size_t i = 0; i < counts_.size(); ++i) {
             const Demand& demand = unit_.demands()[i];
             if (counts_[i] > alone(demand)) {
-                return {FitReason::occupancy, places_[i], counts_[i], alone(demand), "workgroups"};
+                return {FitReason::occupancy, places_[i], counts_[i], alone(demand),
+                        demand.per_unit == 0
+                            ? "workgroups, each over its launch bound or too large for a CU,"
+                            : "workgroups"};
             }
             all.add(demand, counts_[i]);
         }

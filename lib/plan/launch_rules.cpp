@@ -120,7 +120,8 @@ void LaunchRules::check_grid(Violations& found, const Launch& launch) const {
             const uint64_t limit = std::min(
                 by_grid, most_by_work_items(std::max<uint64_t>(launch.workgroup[axis], 1)));
             found.push_back({limit == by_grid ? Rule::grid_size : Rule::work_items_per_axis,
-                             subject, count, limit, round_down(limit, cluster[axis])});
+                             subject, count, limit,
+                             limit < cluster[axis] ? limit : round_down(limit, cluster[axis])});
         } else if (cluster[axis] != 1 && count % cluster[axis] != 0) {
             found.push_back({Rule::cluster_multiple, subject, count, cluster[axis],
                              round_up(count, cluster[axis])});
@@ -130,9 +131,10 @@ void LaunchRules::check_grid(Violations& found, const Launch& launch) const {
 
 uint64_t LaunchRules::cooperative_limit(const Launch& launch) const {
     const uint32_t waves = footprint.waves_of(launch.workgroup.count());
-    const uint32_t units = footprint.units_in(smallest_xcd_cus(device)) * device.xcds;
-    const uint64_t by_model =
-        uint64_t{footprint.workgroups(waves, launch.dynamic_lds_bytes)} * units;
+    const auto [cus, xcds] = even_xcds(device);
+    const Footprint cautious(device.architecture, with_unread_sgprs_at_most(kernel));
+    const uint64_t by_model = uint64_t{cautious.workgroups(waves, launch.dynamic_lds_bytes)} *
+                              footprint.units_in(cus) * xcds;
 
     // HIP counts at most 16 waves per SIMD, and one workgroup's LDS as the whole of a WGP's.
     constexpr uint32_t runtime_wave_slots = 16;

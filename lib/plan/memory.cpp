@@ -137,6 +137,8 @@ class MemoryPlanner {
                     {rule, subject, bytes, limit_bytes, limit_bytes, reason});
             }
         };
+        check_limit(Rule::launch_bound, "the workgroup size", workgroup_size_, kernel_.launch_bound,
+                    "");
         plan_.budget_bytes = request_.budget_bytes.value_or(device_.memory_bytes);
         check_limit(Rule::lds, "static plus dynamic LDS",
                     saturating_sum(kernel_.lds_bytes, plan_.lds_bytes),
@@ -170,7 +172,7 @@ MemoryPlan size_memory(const Device& device, const Kernel& kernel, const MemoryR
     Violations found;
     detail::check_device(found, device);
     detail::check_range(found, "the number of workgroups", workgroups, 0, max_count);
-    detail::check_range(found, "the workgroup size", workgroup_size, 1, kernel.launch_bound);
+    detail::check_range(found, "the workgroup size", workgroup_size, 1, max_workgroup_size);
     detail::check_range(found, "least_workgroups_per_unit", request.least_workgroups_per_unit, 1,
                         detail::max_uint32);
     detail::throw_if_any(found);
@@ -199,7 +201,7 @@ uint64_t most_workgroups_in_memory(const Device& device, const Kernel& kernel,
     });
 }
 
-uint64_t usable_bytes(uint64_t free_bytes, uint64_t total_bytes, uint64_t reserve_bytes) {
+uint64_t memory_budget_bytes(uint64_t free_bytes, uint64_t total_bytes, uint64_t reserve_bytes) {
     return detail::excess(std::min(free_bytes, total_bytes), reserve_bytes);
 }
 

@@ -27,13 +27,11 @@ void check_cap(Violations& found, const Launch& launch, Cap cap) {
         found.push_back(
             {Rule::cooperative_limit, "the grid", count, cap.workgroups, cap.workgroups});
     } else {
-        found.push_back({Rule::max_workgroups,
-                         cap.cause == Note::strided_by_residency
-                             ? "to be resident at once, the kernel"
-                             : "the kernel",
-                         count, cap.workgroups, cap.workgroups,
-                         "give it a grid-stride loop and say so in the request, use larger tiles, "
-                         "or let it take a TileMap"});
+        found.push_back(
+            {cap.cause == Note::strided_by_residency ? Rule::room : Rule::max_workgroups,
+             "the kernel", count, cap.workgroups, cap.workgroups,
+             "give it a grid-stride loop and say so in the request, use larger tiles, "
+             "or let it take a TileMap"});
     }
 }
 
@@ -77,7 +75,11 @@ void decide_plain_grid(Decisions& decided, Violations& found, const LaunchRules&
                              Note::strided_by_grid)
                     .lowered(excess(index_limit, layout.extent[axis]) / layout.tile[axis],
                              Note::strided_by_index);
-            cause = most.workgroups < layout.tiles[axis] ? most.cause : cause;
+            if (most.workgroups < layout.tiles[axis]) {
+                cause = most.cause;
+            } else if (layout.tiles[axis] % cluster[axis] != 0) {
+                cause = Note::strided_by_cluster;
+            }
             grid[axis] =
                 std::max(cluster[axis],
                          round_down(std::min(layout.tiles[axis], most.workgroups), cluster[axis]));

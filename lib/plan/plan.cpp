@@ -3,6 +3,7 @@
 #include "model/validation.hpp"
 #include "plan/launch_grid.hpp"
 #include "plan/planner.hpp"
+#include "plan/safe_room.hpp"
 
 namespace wavefit {
 
@@ -21,7 +22,19 @@ struct detail::PlanAccess {
                : TileMap()) {}
 
 Violations Plan::warnings() const {
-    return empty() ? Violations() : check(device_, kernel_, launch()).warnings;
+    if (empty()) {
+        return {};
+    }
+    Violations found = check(device_, kernel_, launch()).warnings;
+    if (const Doubt doubt = guarantee().doubt; doubt != Doubt::none && doubt != Doubt::not_asked) {
+        found.push_back({Rule::guarantee, "the guarantee", 0, 1, 1, detail::doubt_in_words(doubt)});
+    }
+    if (const uint64_t limit = detail::largest_value(indexing().type);
+        !kernel_.takes_map && extent().count() - 1 > limit) {
+        found.push_back(
+            {Rule::index_range, "a linear element index", extent().count() - 1, limit, 64});
+    }
+    return found;
 }
 
 IndexType Plan::index_type() const {

@@ -102,16 +102,36 @@ class Planner {
                    : request_.strategy;
     }
 
+    /// The least grid for `tiles` of a kernel that reads `blockIdx`.
+    [[nodiscard]] Shape unstrided(const Shape& tiles) const {
+        const Triple<bool> strides = request_.indexing.strides;
+        return {strides.x ? 1 : tiles.x, strides.y ? 1 : tiles.y, strides.z ? 1 : tiles.z};
+    }
+
     [[nodiscard]] Shape automatic_workgroup() const {
         const Kernel& kernel = rules_.kernel;
         const uint32_t size =
             std::max(1U, best_size(rules_.footprint, kernel.launch_bound, request_.dynamic_lds));
-        const Shape shape =
-            stack_waves(request_.tile.value_or(request_.extent),
-                        {.budget = size, .wave = rules_.footprint.wave_size, .preferred = size},
-                        max_workgroup_size);
-        if (kernel.takes_map) {
-            return shape;
+        const Shape shape = shape_of_size(size);
+        return kernel.takes_map ? shape : enlarged_for_plain_grid(shape, size);
+    }
+
+    [[nodiscard]] Shape shape_of_size(uint32_t size) const {
+        return stack_waves(
+            request_.tile.value_or(request_.extent),
+            {.budget = size, .wave_size = rules_.footprint.wave_size, .preferred = size},
+            max_workgroup_size);
+    }
+
+    [[nodiscard]] Shape enlarged_for_plain_grid(Shape shape, uint32_t size) const {
+        const Kernel& kernel = rules_.kernel;
+        // Larger workgroups may meet a cap that the kernel cannot meet by striding.
+        while (request_.max_workgroups &&
+               unstrided(cover(request_.extent, shape)).count() > *request_.max_workgroups &&
+               size < largest_size(rules_.footprint, kernel.launch_bound, request_.dynamic_lds)) {
+            size = std::min(2 * size, largest_size(rules_.footprint, kernel.launch_bound,
+                                                   request_.dynamic_lds));
+            shape = shape_of_size(size);
         }
 
         // A grid that cannot be folded may still fit the limits on y and z with a taller workgroup.
@@ -164,10 +184,7 @@ class Planner {
         uint64_t most = request_.max_workgroups.value_or(unlimited);
         if (!rules_.kernel.takes_map && layout.tiles.count() > most) {
             // The axes that cannot stride use up part of the cap.
-            const Triple<bool> strides = request_.indexing.strides;
-            most /= Shape{strides.x ? 1 : layout.tiles.x, strides.y ? 1 : layout.tiles.y,
-                          strides.z ? 1 : layout.tiles.z}
-                        .count();
+            most /= unstrided(layout.tiles).count();
         }
         const Shape best =
             best_cluster(rules_.device, {.tiles = layout.tiles, .tile = layout.tile},
@@ -248,7 +265,9 @@ class Planner {
         }
         decided_.guarantee = room.guarantee;
         if (most < least) {
-            found_.push_back({Rule::room, "a resident launch", least, most, most});
+            found_.push_back(
+                {Rule::room, "a resident launch", least, most, most,
+                 "lower the footprint of this kernel, or launch fewer of the resident ones"});
         } else if (request_.require_guarantee && !room.guarantee) {
             found_.push_back(
                 {Rule::guarantee, "the guarantee", 0, 1, 1, doubt_in_words(room.guarantee.doubt)});

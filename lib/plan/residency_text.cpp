@@ -58,7 +58,7 @@ std::string explain(const Fit& fit) {
     }
     return detail::concat("does not fit (", to_string(fit.reason), "): ",
                           fit.reason == FitReason::occupancy
-                              ? detail::concat("kernel ", fit.kernel + 1, " needs ")
+                              ? detail::concat("kernel ", fit.kernel_index + 1, " needs ")
                               : "the kernels need ",
                           fit.demand, ' ', fit.measure, " against ", fit.supply,
                           ", on one XCD where there are several");
@@ -69,7 +69,8 @@ std::string explain(const Guarantee& guarantee) {
     const bool names_kernel = doubt == Doubt::may_strand || doubt == Doubt::scratch ||
                               doubt == Doubt::inexact_kernel || doubt == Doubt::clusters;
     return detail::concat(guarantee ? "guaranteed" : "not guaranteed",
-                          names_kernel ? detail::concat(" for kernel ", guarantee.kernel + 1) : "",
+                          names_kernel ? detail::concat(" for kernel ", guarantee.kernel_index + 1)
+                                       : "",
                           ": ", detail::doubt_in_words(doubt));
 }
 

@@ -35,7 +35,7 @@ double clock_weight(const ClockedLaunch& launch, const ClockModel& model) {
 
 } // namespace
 
-uint64_t estimated_rate(const Worker& worker, Bound bound, uint64_t workgroup_size) {
+uint64_t estimated_rate(const Worker& worker, Bottleneck bottleneck, uint64_t workgroup_size) {
     if (!worker.kernel) {
         return 0;
     }
@@ -43,11 +43,12 @@ uint64_t estimated_rate(const Worker& worker, Bound bound, uint64_t workgroup_si
     Violations found;
     detail::check_device(found, device);
     detail::throw_if_any(found);
-    const uint64_t peak = bound == Bound::compute ? device.fp32_gflops : device.bandwidth_gb_per_s;
+    const uint64_t peak =
+        bottleneck == Bottleneck::compute ? device.fp32_gflops : device.bandwidth_gb_per_s;
     if (peak == 0) {
-        throw Error(detail::concat("the rate of ", detail::quote(device.name.view()),
-                                   " is not known; set its ",
-                                   bound == Bound::compute ? "fp32_gflops" : "bandwidth_gb_per_s"));
+        throw Error(detail::concat(
+            "the rate of ", detail::quote(device.name.view()), " is not known; set its ",
+            bottleneck == Bottleneck::compute ? "fp32_gflops" : "bandwidth_gb_per_s"));
     }
     const uint64_t rate = 1000 * peak * device.cus / std::max(device.cus, device.physical_cus);
     const uint64_t per_unit =
@@ -59,12 +60,12 @@ uint64_t estimated_rate(const Worker& worker, Bound bound, uint64_t workgroup_si
         detail::Uint128{rate} * std::min(full, worker.max_workgroups.value_or(full)), full));
 }
 
-std::vector<double> shares(const std::vector<Worker>& workers, Bound bound,
+std::vector<double> shares(const std::vector<Worker>& workers, Bottleneck bottleneck,
                            uint64_t workgroup_size) {
     std::vector<double> rates;
     rates.reserve(workers.size());
     for (const Worker& worker : workers) {
-        rates.push_back(static_cast<double>(estimated_rate(worker, bound, workgroup_size)));
+        rates.push_back(static_cast<double>(estimated_rate(worker, bottleneck, workgroup_size)));
     }
     return normalized(rates);
 }

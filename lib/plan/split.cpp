@@ -35,7 +35,9 @@ Request part_request(Request request, const Worker& worker, Axis axis, Range ran
     int64_t& start = *starts.at(static_cast<std::size_t>(axis));
     detail::require_range("from its origin, the extent", range.end, 0,
                           max_count - static_cast<uint64_t>(start));
-    start += range.size() == 0 ? 0 : static_cast<int64_t>(range.begin);
+    start += range.size() == 0 || !worker.kernel.value_or(Kernel{}).takes_map
+                 ? 0
+                 : static_cast<int64_t>(range.begin);
     if (worker.max_workgroups) {
         request.max_workgroups =
             std::min(*worker.max_workgroups, request.max_workgroups.value_or(detail::unlimited));
@@ -61,13 +63,13 @@ std::vector<Part> split(const std::vector<Worker>& workers, const Request& reque
     std::vector<Capacity> capacities;
     capacities.reserve(workers.size());
     for (const Worker& worker : workers) {
-        capacities.push_back({estimated_rate(worker, options.bound, workgroup_size),
+        capacities.push_back({estimated_rate(worker, options.bottleneck, workgroup_size),
                               most_slices(worker, slice_bytes, options.bytes_per_part)});
     }
-    const std::vector<double> ideal = shares(workers, options.bound, workgroup_size);
     const std::vector<Range> ranges = split_range(
         length, options.granule.value_or(request.tile.value_or(Shape{})[static_cast<int>(axis)]),
         capacities);
+    const std::vector<double> ideal = shares(workers, options.bottleneck, workgroup_size);
 
     std::vector<Part> parts;
     for (std::size_t i = 0; i < workers.size(); ++i) {

@@ -127,6 +127,8 @@ TEST_CASE("the small commands keep their keys") {
             json_reply(
                 "split --device mi300x --device mi300x:cpx --extent 900 --granule 50")["parts"][1],
             {"device", "begin", "end"}) == R"(["mi300x:cpx",800,900])");
+    CHECK(json_reply("split --device r9700 --extent 900 --targets gfx942,gfx950", 1)
+              .contains("violations"));
     CHECK(json_reply(
               "split --device r9700 8060s --extent 900 --targets gfx1201")["parts"][1]["share"] ==
           0);

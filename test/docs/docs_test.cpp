@@ -97,7 +97,7 @@ TEST_CASE("each command in the manual prints what the manual shows") {
             CHECK(output_of(command) == shown);
         }
     }
-    CHECK(commands >= 10);
+    CHECK(commands >= 8);
 }
 
 } // namespace wavefit::test

@@ -50,7 +50,7 @@ TEST_CASE("launch refuses a plan for another kernel or device") {
     FakeRuntime fake({facts_of("a", "gfx942", 228, 6), facts_of("b", "gfx942", 228, 6)});
     const auto kernel = hip::describe(hip::device(0), mapped_kernel);
     const auto refusal = [&](const Plan& planned) {
-        return sole(hip::try_launch(nullptr, planned, kernel, nullptr)).rule;
+        return sole(hip::try_launch(nullptr, planned, kernel, nullptr).violations()).rule;
     };
     CHECK(refusal(plan(hip::device(0), hip::describe(hip::device(0), other_mapped_kernel), {})) ==
           Rule::wrong_kernel);
@@ -59,7 +59,7 @@ TEST_CASE("launch refuses a plan for another kernel or device") {
     CHECK(refusal(plan(catalog("mi300x"), kernel, {.strategy = Strategy::persistent})) ==
           Rule::wrong_device);
     CHECK(fake.launches.empty());
-    CHECK(hip::try_launch(nullptr, plan(catalog("mi300x"), kernel, {}), kernel, nullptr).empty());
+    CHECK(hip::try_launch(nullptr, plan(catalog("mi300x"), kernel, {}), kernel, nullptr));
     CHECK_THROWS_WITH(hip::describe(catalog("mi210"), mapped_kernel),
                       says("gfx90a") && says("gfx942"));
 }
@@ -79,7 +79,8 @@ TEST_CASE("a cluster reaches the runtime, or the launch is refused") {
                fake.launches.back().launch.cluster == Shape{2, 2}));
     }
     SECTION("capture would drop it") {
-        CHECK(sole(hip::try_launch(capturing.handle(), plan(gpu, kernel, request), kernel, nullptr))
+        CHECK(sole(hip::try_launch(capturing.handle(), plan(gpu, kernel, request), kernel, nullptr)
+                       .violations())
                   .rule == Rule::cluster_capture);
     }
     SECTION("capture keeps that of a module's kernel") {
@@ -91,14 +92,14 @@ TEST_CASE("a cluster reaches the runtime, or the launch is refused") {
     }
     SECTION("capture keeps one that is compiled in") {
         kernel.cluster = {2, 2};
-        CHECK(hip::try_launch(capturing.handle(), plan(gpu, kernel, request), kernel, nullptr)
-                  .empty());
+        CHECK(hip::try_launch(capturing.handle(), plan(gpu, kernel, request), kernel, nullptr));
     }
     SECTION("an old HIP has no call for it") {
         fake.has_cluster_launch = false;
-        CHECK(sole(hip::try_launch(nullptr, plan(catalog("mi455x"), kernel, request), kernel,
-                                   nullptr))
-                  .rule == Rule::cluster_runtime);
+        CHECK(
+            sole(hip::try_launch(nullptr, plan(catalog("mi455x"), kernel, request), kernel, nullptr)
+                     .violations())
+                .rule == Rule::cluster_runtime);
     }
 }
 
@@ -112,7 +113,7 @@ TEST_CASE("a packed buffer gets the map, in a copy") {
     hip::launch(nullptr, planned, kernel, {buffer.data(), buffer.size()});
     CHECK((first_argument_of<TileMap>(fake).extent() == 77 &&
            fake.launches.back().first_argument.ends_with("rest")));
-    CHECK(sole(hip::try_launch(nullptr, planned, kernel, {buffer.data(), 8})).rule ==
+    CHECK(sole(hip::try_launch(nullptr, planned, kernel, {buffer.data(), 8}).violations()).rule ==
           Rule::packed_arguments);
 }
 

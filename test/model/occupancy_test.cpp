@@ -69,7 +69,7 @@ TEST_CASE("the reverse questions give the last value that keeps the occupancy") 
         CAPTURE(target.name.view(), kernel.vgprs, kernel.sgprs, kernel.lds_bytes, size);
         REQUIRE_FALSE(occupancy(target, kernel, size).limited_by.empty());
         REQUIRE_FALSE(most_dynamic_lds_bytes(target, kernel, size, now + 1));
-        if (const std::optional<Step> step = next_step(target, kernel, size)) {
+        if (const std::optional<OccupancyStep> step = next_step(target, kernel, size)) {
             Kernel lighter = kernel;
             lighter.sgprs -= step->fewer_sgprs;
             lighter.lds_bytes -= static_cast<uint32_t>(step->fewer_lds_bytes);

@@ -74,6 +74,8 @@ TEST_CASE("a cooperative launch takes the lower of the model's limit and HIP's")
     CHECK(facts_of(fault_of("mi300x", {.sgprs = 92},
                             {.grid = 32 * 304, .workgroup = 64, .cooperative = true})) ==
           facts(Rule::cooperative_limit, 9728, 8512));
+    CHECK(cooperative_limit(catalog("mi300x"), {.exact = false}, 64) == 24 * 304);
+    CHECK(cooperative_limit(with_cu_mask(catalog("mi300x"), {0b111}), {}, 256) == 24);
     Device without = catalog("rx9070xt");
     without.cooperative = false;
     CHECK(sole(check(without, {}, {.cooperative = true}).violations).rule ==

@@ -101,6 +101,11 @@ TEST_CASE("without clusters, automatic says why and a shape is refused") {
           Rule::cluster_size);
 }
 
+TEST_CASE("empty braces mean no cluster") {
+    CHECK(plan(catalog("mi455x"), {}, {.extent = {8192, 8192}, .tile = {64, 64}, .cluster = {}})
+              .cluster() == Shape{});
+}
+
 TEST_CASE("a compiled-in cluster is adopted, and no other is accepted") {
     const Kernel kernel{.cluster = {2, 2}};
     CHECK(plan(catalog("mi455x"), kernel, {.extent = {5, 3}, .tile = 1}).grid() == Shape{6, 4});

@@ -66,7 +66,7 @@ void require_each_tile_once(const Plan& planned) {
         const Uint3 id = workgroup_at(linear, planned.grid());
         for (const TileIndex& tile : planned.tiles_of(id)) {
             consistent = consistent && tile.x < tiles.x && tile.y < tiles.y &&
-                         planned.visit_of(tile).workgroup == id;
+                         planned.visit_of(tile).workgroup_id == id;
             ++visits.at(tile.x + tiles.x * (tile.y + tiles.y * tile.z));
         }
         const auto count_round = [&](const Round& round) {
@@ -100,7 +100,7 @@ bool inverts_on_samples(const Plan& planned, Random& random) {
         if (const Round round = planned.map().round(any_id, sample(planned.rounds()));
             round.has_tile()) {
             const Visit back = planned.visit_of(round.tile.index);
-            inverts = inverts && back.workgroup == any_id && back.round == round.number;
+            inverts = inverts && back.workgroup_id == any_id && back.round == round.number;
         }
     }
     return inverts;

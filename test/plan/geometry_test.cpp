@@ -21,7 +21,7 @@ TEST_CASE("the fill ranking gives the origin's 1D answers") {
     for_each_vector("geometry1d", [](const Vector& vector) {
         const Json& in = vector.in;
         const WorkgroupShapes shapes = rank_by_fill_1d(in["extent"], {.budget = in["budget"],
-                                                                      .wave = in["wave"],
+                                                                      .wave_size = in["wave"],
                                                                       .preferred = in["preferred"],
                                                                       .max_x = in["budget"]});
         CHECK(shapes.front() == shape_of(vector.out["chosen"]));
@@ -52,14 +52,14 @@ TEST_CASE("the fill ranking agrees with a visit to every shape") {
 
 TEST_CASE("the fill ranking keeps to the budget, and survives extreme caps") {
     CHECK(choose_by_fill({1024, 1024}) == Shape{32, 32});
-    CHECK(rank_by_fill_1d(40, {.budget = 32, .wave = 64}).front() == 32);
-    CHECK(rank_by_fill_1d(1000, {.budget = 32, .wave = 64}).front() == 32);
+    CHECK(rank_by_fill_1d(40, {.budget = 32, .wave_size = 64}).front() == 32);
+    CHECK(rank_by_fill_1d(1000, {.budget = 32, .wave_size = 64}).front() == 32);
     CHECK(choose_by_fill({65536, 65536},
                          {.budget = ~0U, .max_x = 65536, .max_y = 65536, .floor_x = 65536}) ==
           Shape{65536, 32768});
-    CHECK(rank_by_fill_1d(uint64_t{1} << 40, {.budget = ~0U, .wave = 1U << 31, .max_x = ~0U})
+    CHECK(rank_by_fill_1d(uint64_t{1} << 40, {.budget = ~0U, .wave_size = 1U << 31, .max_x = ~0U})
               .size() == 1);
-    CHECK_THROWS_WITH(rank_by_fill_1d(8, {.wave = 0}), says("wave is 0"));
+    CHECK_THROWS_WITH(rank_by_fill_1d(8, {.wave_size = 0}), says("wave is 0"));
     CHECK_THROWS_WITH(choose_by_fill(8, {.max_y = 0}), says("max_y is 0"));
 }
 
@@ -71,17 +71,17 @@ TEST_CASE(
                            random.log_uniform(40)};
         const bool tight = random.one_in(2);
         const GeometryCaps caps{.budget = random.between32(tight ? 1 : 64, 1024),
-                                .wave = random.pick({32U, 64U}),
+                                .wave_size = random.pick({32U, 64U}),
                                 .preferred = random.between32(1, 1024),
                                 .max_x = tight ? random.between32(1, 70) : 1024,
                                 .max_y = tight ? random.between32(1, 20) : 1024};
         const WorkgroupShapes shapes = rank_by_wave(extent, caps);
-        CAPTURE(extent, caps.budget, caps.wave, caps.max_x, caps.max_y, shapes.front());
+        CAPTURE(extent, caps.budget, caps.wave_size, caps.max_x, caps.max_y, shapes.front());
         REQUIRE(std::ranges::all_of(shapes, [&](const Shape& shape) {
             return shape.count() >= 1 && shape.count() <= caps.budget && shape.x <= caps.max_x &&
-                   shape.y <= caps.max_y && (tight || shape.count() % caps.wave == 0);
+                   shape.y <= caps.max_y && (tight || shape.count() % caps.wave_size == 0);
         }));
-        REQUIRE((tight || shapes.front().x >= std::min<uint64_t>(extent.x, caps.wave)));
+        REQUIRE((tight || shapes.front().x >= std::min<uint64_t>(extent.x, caps.wave_size)));
     }
 }
 

@@ -28,7 +28,7 @@ CuRequest cu_request_of(const Json& in) {
     return {in.value("cus", 0U),
             policies.at(in.value("policy", "full")),
             {in.value("slack_num", 0U), in.value("slack_den", 1U)},
-            in.value("cu_axis", "x") == "x" ? CuAxis::x : CuAxis::y};
+            in.value("cu_axis", "x") == "x" ? Axis::x : Axis::y};
 }
 
 bool is_within(const Shape& grid, const Shape& limits) {

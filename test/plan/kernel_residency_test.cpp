@@ -137,6 +137,7 @@ TEST_CASE(
     CHECK(plan(catalog("mi300x"), {.sgprs = 92}, request).grid() == 28 * 304);
     const Plan unread = plan(catalog("mi300x"), {.exact = false}, request);
     CHECK((unread.grid() == 24 * 304 && unread.guarantee().doubt == Doubt::inexact_kernel));
+    CHECK(sole(unread.warnings()).rule == Rule::guarantee);
 }
 
 TEST_CASE("every deal may start on the same XCD, and on the smallest") {

@@ -77,8 +77,8 @@ TEST_CASE("a plan that does not fit names its largest buffers") {
 
 TEST_CASE("an APU that reports 120 GiB free of 62 wraps nothing, and the caller's budget wins") {
     constexpr uint64_t gib = uint64_t{1} << 30;
-    CHECK(usable_bytes(120 * gib, 62 * gib) == 62 * gib);
-    CHECK(usable_bytes(120 * gib, 62 * gib, 100 * gib) == 0);
+    CHECK(memory_budget_bytes(120 * gib, 62 * gib) == 62 * gib);
+    CHECK(memory_budget_bytes(120 * gib, 62 * gib, 100 * gib) == 0);
     Device apu = catalog("8060s");
     MemoryRequest request{.buffers = {{.bytes_per_workgroup = gib}}};
     CHECK_THROWS_WITH(most_workgroups_in_memory(apu, {}, request, 64), says("state a budget"));

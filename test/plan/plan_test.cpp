@@ -30,7 +30,7 @@ TEST_CASE("144000000 rows get one workgroup of 64 each, within 2^32-1 work-items
         plan(catalog("mi300x"), {}, {.extent = 144'000'000, .tile = 1, .workgroup = 64});
     CHECK(planned.grid().count() * 64 <= 0xFFFF'FFFF);
     const Visit last = planned.visit_of({143'999'999, 0, 0});
-    CHECK(planned.tiles_of(last.workgroup).back().x == 143'999'999);
+    CHECK(planned.tiles_of(last.workgroup_id).back().x == 143'999'999);
 }
 
 TEST_CASE("a range of 2^32 needs a 64-bit index, and the map's loop ends") {
@@ -63,6 +63,12 @@ TEST_CASE("a blockIdx kernel that cannot cover the work is told what to change")
           Rule::needs_map);
     CHECK(refusal_of(block_index_kernel, {.extent = 9999, .max_workgroups = 3}).rule ==
           Rule::max_workgroups);
+    CHECK(plan(catalog("mi300x"), block_index_kernel, {.extent = 1'000'000, .max_workgroups = 2000})
+              .workgroup() == 512);
+    CHECK(refusal_of(block_index_kernel, {.extent = 1 << 24, .strategy = Strategy::persistent})
+              .rule == Rule::room);
+    CHECK(sole(plan(catalog("mi300x"), block_index_kernel, {.extent = {60'000, 60'000}}).warnings())
+              .rule == Rule::index_range);
     CHECK(plan(catalog("mi300x"), block_index_kernel, {.extent = {64, 1'000'000}}).workgroup() ==
           Shape{16, 16});
 }

@@ -139,7 +139,7 @@ TEST_CASE("the guarantee is never wrong against an exhaustive adversary, and mis
 
 TEST_CASE("a mix that fits may strand, and the guaranteed room does not") {
     const Guarantee doubtful = guarantee({104, 32}, {{104, 4}, {156, 2}});
-    CHECK((doubtful.doubt == Doubt::may_strand && doubtful.kernel == 1));
+    CHECK((doubtful.doubt == Doubt::may_strand && doubtful.kernel_index == 1));
     CHECK_THAT(explain(doubtful), says("kernel 2"));
     CHECK(guaranteed_room({104, 32}, {{104, 4}}, {max_count, 2}) == 104);
     CHECK(guaranteed_room({304, 32}, {{304, 2}}, {max_count, 3}) == 304);

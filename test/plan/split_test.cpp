@@ -79,7 +79,7 @@ TEST_CASE("the model's shares saturate, and know WGPs, partitions and masks") {
     CHECK(3 * rate_of(with_cu_mask(catalog("r9700"), {0b1})) ==
           rate_of(with_cu_mask(catalog("r9700"), {0b111})));
     CHECK(rate_of(catalog("r9700"), 8 * 32) == 47'800'000);
-    CHECK_THAT(shares({{whole}, {catalog("mi210")}}, Bound::bandwidth).front(),
+    CHECK_THAT(shares({{whole}, {catalog("mi210")}}, Bottleneck::bandwidth).front(),
                WithinRel(5300.0 / 6900));
 }
 
@@ -167,6 +167,8 @@ TEST_CASE("each part's map gives global coordinates, within its device's memory"
     const Plan second = present(parts[1].plan);
     CHECK(second.extent() == Shape{100, 152});
     CHECK(second.map().round({}, 0).tile.begin == Point{0, 38, 0});
+    const Worker plain{catalog("mi50"), Kernel{.takes_map = false}};
+    CHECK(present(split({plain, plain}, {.extent = 1000})[1].plan).extent() == 500);
     CHECK(split(workers, {.extent = {100, 200, 3}}, {.axis = Axis::x})[1].range.end == 100);
 }
 

@@ -48,7 +48,7 @@ template <class T> T present(const std::optional<T>& maybe) {
 }
 
 inline bool has_note(const Plan& plan, Note note) {
-    return std::ranges::find(plan.notes(), note) != plan.notes().end();
+    return std::ranges::count(plan.notes(), note) != 0;
 }
 
 inline Uint3 workgroup_at(uint64_t linear, const Shape& grid) {

@@ -29,7 +29,8 @@ template <class... Parameters>
     return function;
 }
 
-/// The same for a kernel of a module or of hipRTC. Name its parameters, as in
+/// For a kernel of a module or of hipRTC. Nothing is cached, so keep the result.
+/// Name its parameters, as in
 /// `describe<TileMap, float*>`, or use `describe<Packed>` or `describe<TileMap, Packed>`.
 template <class... Parameters>
 [[nodiscard]] Function<Parameters...> describe(const Device& device, hipFunction_t kernel) {

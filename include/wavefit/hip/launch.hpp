@@ -18,11 +18,11 @@ Violations launch(hipStream_t stream, const Plan& plan, const Handle& kernel,
 } // namespace detail
 
 /// Enqueues the plan's launch, if it has one, and passes the map to a kernel that takes one.
-/// It does not synchronise, and works under graph capture. Returns why it did not launch.
+/// It does not synchronise, and works under graph capture.
 template <class... Arguments>
-[[nodiscard]] Violations try_launch(hipStream_t stream, const Plan& plan,
-                                    const detail::Callable<Arguments...>& kernel,
-                                    typename detail::Undeduced<Arguments>::Type... arguments) {
+Result<void> try_launch(hipStream_t stream, const Plan& plan,
+                        const detail::Callable<Arguments...>& kernel,
+                        typename detail::Undeduced<Arguments>::Type... arguments) {
     if constexpr ((std::is_same_v<Arguments, Packed> || ...)) {
         static_assert(sizeof...(Arguments) == 1, "wavefit: Packed holds all the arguments");
         return detail::launch(stream, plan, kernel, arguments...);
@@ -37,9 +37,9 @@ template <class... Arguments>
 template <class... Arguments>
 void launch(hipStream_t stream, const Plan& plan, const detail::Callable<Arguments...>& kernel,
             typename detail::Undeduced<Arguments>::Type... arguments) {
-    const Violations refused = try_launch<Arguments...>(stream, plan, kernel, arguments...);
-    if (!refused.empty()) {
-        throw Error(refused);
+    const Result<void> launched = try_launch<Arguments...>(stream, plan, kernel, arguments...);
+    if (!launched) {
+        throw Error(launched.violations());
     }
 }
 

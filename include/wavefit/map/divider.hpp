@@ -5,6 +5,14 @@
 namespace wavefit {
 namespace detail {
 
+WAVEFIT_HOST_DEVICE inline void trap() {
+#ifdef __CUDA_ARCH__
+    __trap();
+#else
+    __builtin_trap();
+#endif
+}
+
 template <class T> struct Doubled;
 template <> struct Doubled<uint32_t> {
     using Type = uint64_t;
@@ -23,8 +31,15 @@ template <class T> class Divider {
     static constexpr uint32_t bits = sizeof(T) * 8;
 
   public:
-    /// `divisor` must not be 0: as with `/`, that stops the program.
-    WAVEFIT_HOST_DEVICE constexpr explicit Divider(T divisor) : divisor_(divisor) {
+    /// Takes any integer type. A value below 1, or beyond `T`, stops the program: device code
+    /// cannot throw.
+    template <class Integer, class = detail::IfInteger<Integer>>
+    WAVEFIT_HOST_DEVICE constexpr explicit Divider(Integer value)
+        : divisor_(static_cast<T>(value)) {
+        const T divisor = divisor_;
+        if (value < 1 || static_cast<uint64_t>(value) != divisor) {
+            detail::trap();
+        }
         if (divisor != 1) {
             shift_ = 64 - static_cast<uint32_t>(__builtin_clzll(static_cast<T>(divisor - 1)));
             multiplier_ = static_cast<T>((((Wide{1} << shift_) - divisor) << bits) / divisor + 1);

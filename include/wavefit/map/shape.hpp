@@ -8,6 +8,8 @@ namespace wavefit {
 /// The largest extent, on one axis or in all.
 inline constexpr uint64_t max_count = 0x7FFF'FFFF'FFFF'FFFFU;
 
+enum class Axis : unsigned char { x, y, z };
+
 /// Counts along three axes. An axis that is left out is 1.
 struct Shape {
     uint64_t x = 1;

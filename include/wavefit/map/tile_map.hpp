@@ -7,7 +7,7 @@ namespace wavefit {
 
 /// Where in a launch a tile is done.
 struct Visit {
-    Uint3 workgroup;
+    Uint3 workgroup_id;
     uint64_t round = 0;
 };
 

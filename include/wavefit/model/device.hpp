@@ -22,7 +22,7 @@ struct Device {
     std::optional<uint32_t> fewest_xcd_cus{};
     bool xcds_known = true; ///< False if the runtime would not tell; nothing is then guaranteed.
     uint32_t shader_engines = 1;
-    uint32_t max_cluster = 1; ///< Workgroups; 1 on a device without clusters.
+    uint32_t max_cluster_size = 1; ///< Workgroups; 1 on a device without clusters.
     bool cooperative = true;
     Shape max_grid{0x7FFF'FFFF, 65535, 65535}; ///< Workgroups.
     uint64_t memory_bytes = 0;                 ///< 0 if unknown, as for a catalogued APU.

@@ -50,4 +50,16 @@ template <class T> class [[nodiscard]] Result {
     std::variant<T, Violations> outcome_;
 };
 
+/// The same where success has no value.
+template <> class [[nodiscard]] Result<void> {
+  public:
+    Result(const Violations& violations) : violations_(violations) {}
+
+    explicit operator bool() const { return violations_.empty(); }
+    [[nodiscard]] Violations violations() const { return violations_; }
+
+  private:
+    Violations violations_;
+};
+
 } // namespace wavefit

@@ -26,7 +26,7 @@ struct Occupancy {
 
     /// The share of wave slots in use.
     [[nodiscard]] double fraction() const {
-        return static_cast<double>(waves_per_unit) / wave_slots_per_unit;
+        return waves_per_unit == 0 ? 0 : static_cast<double>(waves_per_unit) / wave_slots_per_unit;
     }
 };
 
@@ -52,7 +52,7 @@ struct Occupancy {
                                                           DynamicLds dynamic_lds = {});
 
 /// What to give up for one more workgroup per unit.
-struct Step {
+struct OccupancyStep {
     uint32_t fewer_vgprs = 0;
     uint32_t fewer_sgprs = 0;
     uint64_t fewer_lds_bytes = 0;
@@ -60,15 +60,15 @@ struct Step {
 };
 
 /// None if wave slots or barriers are the limit.
-[[nodiscard]] std::optional<Step> next_step(const Architecture& architecture, const Kernel& kernel,
-                                            uint64_t workgroup_size,
-                                            uint64_t dynamic_lds_bytes = 0);
+[[nodiscard]] std::optional<OccupancyStep> next_step(const Architecture& architecture,
+                                                     const Kernel& kernel, uint64_t workgroup_size,
+                                                     uint64_t dynamic_lds_bytes = 0);
 
 [[nodiscard]] std::string_view to_string(Resource resource);
 [[nodiscard]] std::string_view to_string(Unit unit);
 /// "3 workgroups per CU, 12 of 32 waves (37.5%), limited by vgprs".
 [[nodiscard]] std::string to_string(const Occupancy& occupancy);
 /// "8 fewer VGPRs give one more workgroup per CU".
-[[nodiscard]] std::string to_string(const Step& step);
+[[nodiscard]] std::string to_string(const OccupancyStep& step);
 
 } // namespace wavefit

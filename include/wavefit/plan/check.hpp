@@ -24,7 +24,8 @@ struct Findings {
 [[nodiscard]] Findings check(const Device& device, const Kernel& kernel, const Launch& launch);
 
 /// The most workgroups in a cooperative launch: the lower of the model's limit and the runtime's.
-/// For a kernel that `hip::describe` has not seen, the runtime is taken to be HIP 7.15.
+/// An inexact kernel counts as having the most SGPRs. For one that `hip::describe` has not seen,
+/// the runtime is taken to be HIP 7.15.
 [[nodiscard]] uint64_t cooperative_limit(const Device& device, const Kernel& kernel,
                                          uint64_t workgroup_size, uint64_t dynamic_lds_bytes = 0);
 

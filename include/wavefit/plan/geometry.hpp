@@ -10,7 +10,7 @@ namespace wavefit {
 /// All in work-items.
 struct GeometryCaps {
     uint32_t budget = 1024;
-    uint32_t wave = 64;
+    uint32_t wave_size = 64;
     uint32_t preferred = 256;
     uint32_t max_x = 1024;
     uint32_t max_y = 1024;
@@ -22,7 +22,8 @@ struct GeometryCaps {
 using WorkgroupShapes = InlineList<Shape, 8>;
 
 /// Whole waves, each on as few rows as the extent allows, up to the preferred size. The choice
-/// changes only where a small extent outgrows a wave or a power of two. `wave` is a power of two.
+/// changes only where a small extent outgrows a wave or a power of two. `wave_size` is a power of
+/// two.
 [[nodiscard]] Shape choose_by_wave(const Shape& extent, const GeometryCaps& caps = {});
 [[nodiscard]] WorkgroupShapes rank_by_wave(const Shape& extent, const GeometryCaps& caps = {});
 

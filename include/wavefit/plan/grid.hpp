@@ -21,13 +21,12 @@ enum class Strategy : unsigned char {
 
 /// How many surplus workgroups `by_cu` may launch in order to use more CUs.
 enum class CuPolicy : unsigned char { exact, full, ratio };
-enum class CuAxis : unsigned char { x, y };
 
 struct CuRequest {
     uint32_t cus = 0;
     CuPolicy policy = CuPolicy::full;
-    Fraction slack{}; ///< For `ratio`: the surplus allowed, as a share of `cus`.
-    CuAxis axis = CuAxis::x;
+    Fraction slack{};    ///< For `ratio`: the surplus allowed, as a share of `cus`.
+    Axis axis = Axis::x; ///< That counts CUs: x or y.
 };
 
 struct CuAllocation {

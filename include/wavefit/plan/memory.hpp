@@ -75,8 +75,8 @@ struct MemoryPlan {
                                                  uint64_t workgroup_size);
 
 /// A budget from the runtime's report, in which an APU may claim more free memory than it has.
-[[nodiscard]] uint64_t usable_bytes(uint64_t free_bytes, uint64_t total_bytes,
-                                    uint64_t reserve_bytes = 0);
+[[nodiscard]] uint64_t memory_budget_bytes(uint64_t free_bytes, uint64_t total_bytes,
+                                           uint64_t reserve_bytes = 0);
 
 [[nodiscard]] std::string_view to_string(Space space);
 /// A sentence that names the three largest buffers of the space that is short.

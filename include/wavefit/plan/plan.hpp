@@ -15,6 +15,7 @@ enum class Note : unsigned char {
     strided_by_grid,
     strided_by_residency,
     strided_by_index,
+    strided_by_cluster,
     padded,
     no_clusters,
     no_resident_clusters,
@@ -23,6 +24,8 @@ enum class Note : unsigned char {
     one_xcd,
     unknown_architecture,
 };
+
+using Notes = InlineList<Note, 16>;
 
 namespace detail {
 
@@ -33,7 +36,7 @@ struct Decisions {
     Occupancy occupancy;
     Guarantee guarantee{Doubt::not_asked};
     Indexing indexing;
-    InlineList<Note, 14> notes;
+    Notes notes;
 };
 
 struct PlanAccess;
@@ -72,7 +75,9 @@ class Plan {
     /// Whether all workgroups, and the request's residents, are certain to have space at once.
     /// Worked out for persistent and cooperative plans, and for those that ask.
     [[nodiscard]] const Guarantee& guarantee() const { return decided_.guarantee; }
-    [[nodiscard]] const InlineList<Note, 14>& notes() const { return decided_.notes; }
+    [[nodiscard]] Notes notes() const { return decided_.notes; }
+    /// Those of `check`, a guarantee that was withheld, and an index type that holds each
+    /// coordinate but not an element's linear index.
     [[nodiscard]] Violations warnings() const;
 
     /// The narrowest type that holds every coordinate, stride and linear element index.

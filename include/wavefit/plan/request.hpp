@@ -27,6 +27,20 @@ struct OptionalShape : std::optional<Shape> {
     }
 };
 
+/// The same, except that `{}` means no cluster, as it does everywhere else.
+struct OptionalCluster : OptionalShape {
+    using OptionalShape::OptionalShape;
+    constexpr OptionalCluster() : OptionalShape(Shape{}) {}
+    constexpr OptionalCluster(const OptionalShape& shape) : OptionalShape(shape) {}
+
+    friend constexpr bool operator==(const OptionalCluster& a, const OptionalCluster& b) {
+        return static_cast<const OptionalShape&>(a) == static_cast<const OptionalShape&>(b);
+    }
+    friend constexpr bool operator!=(const OptionalCluster& a, const OptionalCluster& b) {
+        return !(a == b);
+    }
+};
+
 enum class IndexType : unsigned char { int32, uint32, int64, uint64 };
 
 /// How a kernel that reads `blockIdx` itself finds its work.
@@ -42,11 +56,11 @@ struct Request {
     OptionalShape tile{}; ///< Elements for a workgroup; if left out, one for each work-item.
     OptionalShape workgroup{};
     std::optional<Strategy> strategy{};
-    std::optional<Order> order{};    ///< If automatic, the planner also decides on the remap.
-    bool xcd_remap = false;          ///< Gives each XCD one unbroken run of the order.
-    OptionalShape cluster = Shape{}; ///< None, unless set to a shape or to `automatic`.
+    std::optional<Order> order{}; ///< If automatic, the planner also decides on the remap.
+    bool xcd_remap = false;       ///< Gives each XCD one unbroken run of the order.
+    OptionalCluster cluster{};    ///< None, unless set to a shape or to `automatic`.
     DynamicLds dynamic_lds{};
-    Indexing indexing{};
+    Indexing indexing{}; ///< Has no bearing on a kernel with a map.
     std::optional<uint64_t> max_workgroups{};
     bool cooperative = false;
     /// Launches that must be resident together with this one.

@@ -49,8 +49,8 @@ enum class FitReason : unsigned char {
 
 struct Fit {
     FitReason reason = FitReason::ok;
-    std::size_t kernel = 0; ///< For `occupancy`: its place in the list.
-    uint64_t demand = 0;    ///< On the fullest XCD.
+    std::size_t kernel_index = 0; ///< For `occupancy`: its place in the list.
+    uint64_t demand = 0;          ///< On the fullest XCD.
     uint64_t supply = 0;
     const char* measure = ""; ///< What `demand` and `supply` count.
 
@@ -76,7 +76,7 @@ struct Guarantee {
     Doubt doubt = Doubt::none;
     /// For `may_strand`, `scratch`, `inexact_kernel` and `clusters`: the kernel's place in the
     /// list.
-    std::size_t kernel = 0;
+    std::size_t kernel_index = 0;
 
     explicit operator bool() const { return doubt == Doubt::none; }
 };

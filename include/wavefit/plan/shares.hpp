@@ -14,7 +14,7 @@ namespace wavefit {
 inline constexpr std::size_t max_workers = 65536;
 
 /// What limits the kernel's speed.
-enum class Bound : unsigned char { compute, bandwidth };
+enum class Bottleneck : unsigned char { compute, bandwidth };
 
 /// A device, and the kernel as it is compiled for that device.
 struct Worker {
@@ -26,11 +26,12 @@ struct Worker {
 
 /// In MFLOP/s or MB/s: the peak rate of the usable CUs, less where `max_workgroups` leaves the
 /// device short of full. 0 if the kernel has no code for the device.
-[[nodiscard]] uint64_t estimated_rate(const Worker& worker, Bound bound = Bound::compute,
+[[nodiscard]] uint64_t estimated_rate(const Worker& worker,
+                                      Bottleneck bottleneck = Bottleneck::compute,
                                       uint64_t workgroup_size = 256);
 
 [[nodiscard]] std::vector<double> shares(const std::vector<Worker>& workers,
-                                         Bound bound = Bound::compute,
+                                         Bottleneck bottleneck = Bottleneck::compute,
                                          uint64_t workgroup_size = 256);
 
 enum class Processor : unsigned char { gpu, accelerator, cpu };

@@ -18,12 +18,10 @@ struct Capacity {
 [[nodiscard]] std::vector<Range> split_range(uint64_t items, uint64_t granule,
                                              const std::vector<Capacity>& capacities);
 
-enum class Axis : unsigned char { x, y, z };
-
 struct SplitOptions {
     std::optional<Axis> axis{};        ///< If left out, the slowest axis longer than 1.
     std::optional<uint64_t> granule{}; ///< In elements on the axis; if left out, the tile's or 1.
-    Bound bound = Bound::compute;
+    Bottleneck bottleneck = Bottleneck::compute;
     uint64_t bytes_per_element = 0; ///< Of device memory.
     uint64_t bytes_per_part = 0;    ///< For halos and tables.
 };
@@ -32,7 +30,9 @@ struct Part {
     double share = 0; ///< The ideal fraction, before granules and memory.
     Axis axis = Axis::x;
     Range range; ///< On the axis, counted from the request's origin.
-    /// Its map gives global coordinates. None for a device that the kernel has no code for.
+    /// Its map gives global coordinates. A kernel that reads `blockIdx` counts from 0, so offset
+    /// its
+    /// pointers by `range.begin`. None for a device that the kernel has no code for.
     std::optional<Plan> plan;
 };
 

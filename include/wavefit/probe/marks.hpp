@@ -28,6 +28,7 @@ struct Marks {
     }
 #endif
 
+    // Not for users: only `visit` and `coverage` know this layout.
     uint32_t* words;
     uint64_t* strays;
     Shape extent;
