@@ -1,10 +1,10 @@
 // The one seam through which the library calls HIP.
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/model/error.hpp"
 #include "wavefit/plan/check.hpp"
 
-#include <hip/hip_runtime_api.h>
 #include <span>
 #include <string>
 #include <vector>

@@ -1,10 +1,10 @@
 // The probes' device code, as the host code sees it.
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/probe/marks.hpp"
 
 #include <cstddef>
-#include <hip/hip_runtime_api.h>
 
 namespace wavefit::probe::detail {
 

@@ -2,9 +2,8 @@
 // throws `Error`, naming the HIP call, if one fails.
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/model/device.hpp"
-
-#include <hip/hip_runtime_api.h>
 
 namespace wavefit::hip {
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/hip/detail/handle.hpp"
 
 #include <cstddef>
-#include <hip/hip_runtime_api.h>
 
 namespace wavefit::hip {
 

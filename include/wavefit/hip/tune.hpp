@@ -1,9 +1,9 @@
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/plan/plan.hpp"
 
 #include <functional>
-#include <hip/hip_runtime_api.h>
 #include <string>
 #include <vector>
 

@@ -2,11 +2,11 @@
 // stream, needs two bits of device memory for each element, and throws `Error` if a HIP call fails.
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/plan/plan.hpp"
 #include "wavefit/probe/marks.hpp"
 
 #include <functional>
-#include <hip/hip_runtime_api.h>
 #include <optional>
 #include <string>
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/map/shape.hpp"
-
-#include <hip/hip_runtime_api.h>
 
 namespace wavefit::probe {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "wavefit/hip/detail/api.hpp"
 #include "wavefit/map/shape.hpp"
 
-#include <hip/hip_runtime_api.h>
 #include <optional>
 
 namespace wavefit::probe {
