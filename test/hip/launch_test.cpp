@@ -21,6 +21,16 @@ hipFunction_t module_function_at(int& place) { return reinterpret_cast<hipFuncti
 
 } // namespace
 
+TEST_CASE("a dim3 serves wherever a shape does") {
+    static_assert(!std::is_convertible_v<Point, Shape> && !std::is_convertible_v<TileIndex, Shape>);
+    const Device gpu = catalog("mi455x");
+    const Plan planned =
+        plan(gpu, {}, {.extent = dim3(64, 32, 3), .workgroup = dim3(16, 8), .cluster = dim3(2, 2)});
+    CHECK((planned.grid() == Shape{4, 4, 3} && planned.cluster() == Shape{2, 2}));
+    CHECK(sole(check(gpu, {}, {.grid = dim3(1, 70'000), .workgroup = dim3(64)}).violations).value ==
+          70'000);
+}
+
 TEST_CASE("launch makes one call, hands over the map, and converts arguments") {
     FakeRuntime fake({facts_of("a", "gfx942", 304, 8)});
     const Device gpu = hip::device_of();

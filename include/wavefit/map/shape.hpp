@@ -25,6 +25,10 @@ struct Shape {
           y(static_cast<uint64_t>(along_y + detail::IfInteger<Y>{})),
           z(static_cast<uint64_t>(along_z + detail::IfInteger<Z>{})) {}
 
+    /// Takes HIP's `dim3`.
+    template <class Dim3, class = detail::IfDim3<Dim3>>
+    WAVEFIT_HOST_DEVICE constexpr Shape(const Dim3& size) : x(size.x), y(size.y), z(size.z) {}
+
     /// Axis 0, 1 or 2.
     WAVEFIT_HOST_DEVICE constexpr uint64_t operator[](int axis) const {
         if (axis == 0) {

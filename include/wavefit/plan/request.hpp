@@ -18,6 +18,8 @@ struct OptionalShape : std::optional<Shape> {
     constexpr OptionalShape(const Shape& shape) : std::optional<Shape>(shape) {}
     template <class X, class Y = int, class Z = int, class = detail::IfInteger<X>>
     constexpr OptionalShape(X x, Y y = 1, Z z = 1) : std::optional<Shape>(Shape(x, y, z)) {}
+    template <class Dim3, class = detail::IfDim3<Dim3>>
+    constexpr OptionalShape(const Dim3& size) : std::optional<Shape>(Shape(size)) {}
 
     friend constexpr bool operator==(const OptionalShape& a, const OptionalShape& b) {
         return a.has_value() == b.has_value() && (!a || *a == *b);

@@ -35,6 +35,9 @@ inline constexpr uint32_t max_uint32 = 0xFFFF'FFFFU;
 /// Well formed for integer types only.
 template <class T> using IfInteger = decltype(T{} % 1);
 
+/// Well formed for `dim3` and its like, without including HIP.
+template <class T> using IfDim3 = decltype(static_cast<uint32_t T::*>(&T::z));
+
 template <class T> WAVEFIT_HOST_DEVICE constexpr T smaller(T a, T b) { return b < a ? b : a; }
 
 template <class T> WAVEFIT_HOST_DEVICE constexpr T ceil_div(T a, T b) {
