@@ -74,22 +74,44 @@ const LiveDevice& Context::device(int ordinal) {
     return all[static_cast<std::size_t>(ordinal)];
 }
 
-Kernel Context::kernel(int ordinal, FunctionRef function) {
-    const std::pair key{ordinal, function.address};
-    if (!function.from_module) {
+Kernel Context::query(int ordinal, FunctionRef function) {
+    const uint32_t wave_size = std::max(32U, device(ordinal).whole().architecture.wave_size);
+    Kernel queried;
+    on_device(runtime_, ordinal, [&] { queried = query_kernel(runtime_, function, wave_size); });
+    return queried;
+}
+
+const Kernel& Context::compiled_in(const KernelKey& key) {
+    {
         const std::shared_lock lock(mutex_);
         if (const auto known = kernels_.find(key); known != kernels_.end()) {
             return known->second;
         }
     }
-    const uint32_t wave_size = std::max(32U, device(ordinal).whole().architecture.wave_size);
-    Kernel queried;
-    on_device(runtime_, ordinal, [&] { queried = query_kernel(runtime_, function, wave_size); });
-    if (!function.from_module) {
-        const std::scoped_lock lock(mutex_);
-        kernels_.emplace(key, queried);
+    const Kernel queried = query(key.first, {key.second, false});
+    const std::scoped_lock lock(mutex_);
+    return kernels_.emplace(key, queried).first->second;
+}
+
+Kernel Context::kernel(int ordinal, FunctionRef function) {
+    if (function.from_module) {
+        return query(ordinal, function);
     }
-    return queried;
+    struct Recent {
+        uint64_t context = 0;
+        KernelKey key;
+        const Kernel* kernel = nullptr;
+    };
+    // Even a shared lock costs more than the rest of `describe`.
+    thread_local std::array<Recent, 61> recents;
+    const KernelKey key{ordinal, function.address};
+    Recent& recent = recents[(reinterpret_cast<std::uintptr_t>(function.address) +
+                              static_cast<unsigned>(ordinal)) %
+                             recents.size()];
+    if (recent.context != serial_ || recent.key != key) {
+        recent = {serial_, key, &compiled_in(key)};
+    }
+    return *recent.kernel;
 }
 
 Context& context() {

@@ -29,12 +29,18 @@ class Context {
     Kernel kernel(int ordinal, FunctionRef function);
 
   private:
+    using KernelKey = std::pair<int, const void*>;
+
+    Kernel query(int ordinal, FunctionRef function);
+    /// The reference lives as long as the context.
+    const Kernel& compiled_in(const KernelKey& key);
+
     Runtime& runtime_;
     uint64_t serial_;
     std::shared_mutex mutex_;
     std::atomic<bool> has_devices_ = false;
     std::vector<LiveDevice> devices_;
-    std::map<std::pair<int, const void*>, Kernel> kernels_;
+    std::map<KernelKey, Kernel> kernels_;
 };
 
 Context& context();
