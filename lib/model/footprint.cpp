@@ -18,7 +18,8 @@ Footprint::Footprint(const Architecture& architecture, const Kernel& kernel)
     lds_limit_bytes = std::min(architecture.lds_bytes_per_workgroup, lds_pool_bytes);
     vgpr_file = architecture.vgpr_file >> halve_file;
     vgpr_granule = architecture.vgpr_granule >> halve_file;
-    vgprs = round_up(std::max(kernel.vgprs, 1U), vgpr_granule);
+    vgprs = static_cast<uint32_t>(quick_ceil_div(std::max(kernel.vgprs, 1U), vgpr_granule)) *
+            vgpr_granule;
     sgprs = architecture.family == Family::gfx9
                 ? round_up(kernel.sgprs, gfx9_sgpr_granule) + gfx9_trap_sgprs
                 : 0;
@@ -47,8 +48,9 @@ uint32_t Footprint::workgroups_by_lds(uint64_t dynamic_bytes) const {
 
 uint32_t Footprint::workgroups(uint32_t waves, uint64_t dynamic_lds_bytes) const {
     // A workgroup of one wave takes no barrier.
-    return std::min({simds * waves_per_simd / waves, workgroups_by_lds(dynamic_lds_bytes),
-                     waves == 1 ? max_uint32 : barriers});
+    return std::min(waves == 1 ? simds * waves_per_simd
+                               : std::min(simds * waves_per_simd / waves, barriers),
+                    workgroups_by_lds(dynamic_lds_bytes));
 }
 
 Occupancy Footprint::occupancy(uint32_t waves, uint64_t dynamic_lds_bytes) const {
@@ -59,7 +61,7 @@ Occupancy Footprint::occupancy(uint32_t waves, uint64_t dynamic_lds_bytes) const
     result.wave_slots_per_unit = simds * wave_slots;
 
     const uint32_t more = result.workgroups_per_unit + 1;
-    const uint32_t more_per_simd = ceil_div(more * waves, simds);
+    const uint32_t more_per_simd = (more * waves + simds - 1) >> (simds == 4 ? 2 : 1);
     // A register file that holds a wave for every slot is no limit, even where it is just full.
     const uint32_t needed = std::min(more_per_simd, wave_slots);
     const bool by_vgprs = needed * vgprs > vgpr_file;

@@ -3,6 +3,7 @@
 #include "model/validation.hpp"
 #include "plan/launch_rules.hpp"
 
+#include <cmath>
 #include <tuple>
 
 namespace wavefit {
@@ -23,6 +24,12 @@ uint32_t checked_workgroups_per_cu(const Device& device, const Kernel& kernel,
         .workgroups_per_unit;
 }
 
+/// The y sides to try, both ends included.
+struct Heights {
+    uint32_t least = 1;
+    uint32_t most = max_cluster_size;
+};
+
 class ClusterScorer {
   public:
     ClusterScorer(const Device& device, const ClusterProblem& problem, uint32_t workgroups_per_cu,
@@ -31,23 +38,46 @@ class ClusterScorer {
               1, std::min<uint64_t>(
                      {cluster_limit(device), cus_per_engine(device), most_workgroups})))),
           places_(std::max(1U, workgroups_per_cu * cus_per_engine(device))), tiles_(problem.tiles),
-          may_pad_(may_pad),
+          longest_{longest(tiles_.x), longest(tiles_.y), longest(tiles_.z)}, may_pad_(may_pad),
           x_share_(static_cast<double>(problem.tile.x) /
                    (static_cast<double>(problem.tile.x) + static_cast<double>(problem.tile.y))) {}
 
-    /// Calls `visit(x, y, z)` for each shape, x falling; it returns false to skip the narrower
-    /// ones.
-    template <class Visit> void for_each_shape(const Visit& visit) const {
-        const auto longest = [&](uint64_t tiles, uint32_t others) {
-            return static_cast<uint32_t>(std::clamp<uint64_t>(
-                tiles, 1, std::min(limit_ / others, detail::max_cluster_axis)));
-        };
-        for (uint32_t z = 1, deepest = longest(tiles_.z, 1); z <= deepest; ++z) {
-            for (uint32_t y = 1, tallest = longest(tiles_.y, z); y <= tallest; ++y) {
-                for (uint32_t x = longest(tiles_.x, y * z); x > 0 && visit(x, y, z); --x) {
+    /// Calls `visit(x, y, z)` for each shape within `heights`, x falling; it returns false to skip
+    /// the narrower ones.
+    template <class Visit> void for_each_shape(Heights heights, const Visit& visit) const {
+        for (uint32_t z = 1; z <= longest_.z; ++z) {
+            for (uint32_t y = heights.least;
+                 y <= std::min(heights.most, longest_.y) && y * z <= limit_; ++y) {
+                for (uint32_t x = std::min(limit_ / (y * z), longest_.x); x > 0 && visit(x, y, z);
+                     --x) {
                 }
             }
         }
+    }
+
+    /// Outside these, even the widest cluster has less sharing. They solve `limit = sharing *
+    /// loads(limit / y, y)` for y.
+    [[nodiscard]] Heights heights_that_reach(double sharing) const {
+        const double y_share = 1 - x_share_;
+        const double middle = limit_ / (2 * sharing * y_share);
+        const double reach =
+            std::sqrt(std::max(0.0, middle * middle - limit_ * x_share_ / y_share));
+        const auto whole = [](double height) {
+            return static_cast<uint32_t>(std::min<double>(height, max_cluster_size));
+        };
+        return {whole(middle - reach) + 1, whole(middle + reach)};
+    }
+
+    /// The score of a full cluster that is about square in elements, which is seldom far from the
+    /// best.
+    [[nodiscard]] double likely_score() const {
+        const double ideal_height = std::sqrt(limit_ * x_share_ / (1 - x_share_));
+        const auto y = static_cast<uint32_t>(std::clamp<double>(ideal_height, 1, longest_.y));
+        return score(std::min(limit_ / y, longest_.x), y, 1);
+    }
+
+    [[nodiscard]] double score(uint32_t x, uint32_t y, uint32_t z) const {
+        return x * y / loads(x, y) * live(x, y, z) * residency(x * y * z);
     }
 
     /// A cluster loads each of its row and column panels once. Planes share nothing.
@@ -62,7 +92,7 @@ class ClusterScorer {
                    static_cast<double>(shape.z);
         };
         const Shape padded = detail::times(detail::cover(tiles_, {x, y, z}), {x, y, z});
-        if (padded == tiles_ || tiles_.count() == 0) {
+        if (padded == tiles_ || tiles_.x == 0 || tiles_.y == 0 || tiles_.z == 0) {
             return 1;
         }
         return may_pad_ ? product(tiles_) / product(padded) : 0;
@@ -76,9 +106,15 @@ class ClusterScorer {
     }
 
   private:
+    [[nodiscard]] uint32_t longest(uint64_t tiles) const {
+        return static_cast<uint32_t>(
+            std::clamp<uint64_t>(tiles, 1, std::min(limit_, detail::max_cluster_axis)));
+    }
+
     uint32_t limit_;
     uint32_t places_; ///< For workgroups, in one shader engine.
     Shape tiles_;
+    Uint3 longest_; ///< That a cluster may be on each axis.
     bool may_pad_;
     double x_share_;
 };
@@ -89,20 +125,20 @@ Shape detail::best_cluster(const Device& device, const ClusterProblem& problem,
                            uint32_t workgroups_per_cu, bool may_pad, uint64_t most_workgroups) {
     const ClusterScorer scorer(device, problem, workgroups_per_cu, may_pad, most_workgroups);
     Shape best;
-    double best_score = 1;
-    scorer.for_each_shape([&](uint32_t x, uint32_t y, uint32_t z) {
-        // Sharing bounds the score, and only falls with x.
-        const double loads = scorer.loads(x, y);
-        if (x * y <= best_score * loads) {
-            return false;
-        }
-        if (const double score = x * y / loads * scorer.live(x, y, z) * scorer.residency(x * y * z);
-            score > best_score) {
-            best_score = score;
-            best = {x, y, z};
-        }
-        return true;
-    });
+    // Starting just under a good score prunes most shapes, and leaves ties to the order of visit.
+    double best_score = std::max(1.0, 0.999 * scorer.likely_score());
+    scorer.for_each_shape(scorer.heights_that_reach(best_score),
+                          [&](uint32_t x, uint32_t y, uint32_t z) {
+                              // Sharing bounds the score, and only falls with x.
+                              if (x * y <= best_score * scorer.loads(x, y)) {
+                                  return false;
+                              }
+                              if (const double score = scorer.score(x, y, z); score > best_score) {
+                                  best_score = score;
+                                  best = {x, y, z};
+                              }
+                              return true;
+                          });
     return best;
 }
 
@@ -145,7 +181,7 @@ rank_clusters(const Device& device, const Kernel& kernel, const ClusterProblem& 
 
     const ClusterScorer scorer(device, problem, per_cu, kernel.takes_map, max_cluster_size);
     InlineList<ClusterChoice, max_cluster_shapes> ranking;
-    scorer.for_each_shape([&](uint32_t x, uint32_t y, uint32_t z) {
+    scorer.for_each_shape({}, [&](uint32_t x, uint32_t y, uint32_t z) {
         if (const double live = scorer.live(x, y, z); live > 0) {
             ranking.push_back(
                 {{x, y, z}, x * y / scorer.loads(x, y), live, scorer.residency(x * y * z)});

@@ -3,6 +3,8 @@
 #include "model/validation.hpp"
 #include "wavefit/plan/clusters.hpp"
 
+#include <bit>
+
 namespace wavefit::detail {
 namespace {
 
@@ -31,8 +33,8 @@ void check_equal(Violations& found, Rule rule, const AxisNames& subjects, const 
 }
 
 uint64_t most_by_work_items(uint64_t workgroup_axis) {
-    if (workgroup_axis == 1) {
-        return max_uint32;
+    if (std::has_single_bit(workgroup_axis)) {
+        return uint64_t{max_uint32} >> std::countr_zero(workgroup_axis);
     }
     return workgroup_axis > max_uint32 ? 0 : max_uint32 / static_cast<uint32_t>(workgroup_axis);
 }

@@ -71,6 +71,11 @@ class Planner {
             return;
         }
         decide_order();
+        if (tiles_serve_as_grid()) {
+            decided_.launch.grid = decided_.layout.tiles;
+            decided_.layout.grid = decided_.layout.tiles;
+            return;
+        }
         decided_.strategy = wanted_strategy().value_or(Strategy::direct);
         decided_.launch.grid = {0, 0, 0};
         if (request_.extent.count() == 0) {
@@ -100,6 +105,23 @@ class Planner {
         return !request_.strategy && must_be_resident() && !request_.cooperative
                    ? Strategy::persistent
                    : request_.strategy;
+    }
+
+    /// The commonest case, in which the grid planners would find nothing to fold, stride or refuse.
+    [[nodiscard]] bool tiles_serve_as_grid() const {
+        const Layout& layout = decided_.layout;
+        const uint64_t workgroups = layout.tiles.count();
+        if (request_.strategy || request_.max_workgroups || must_be_resident() ||
+            layout.cluster != Shape{} || workgroups == 0 ||
+            saturating_product(workgroups, decided_.launch.workgroup.count()) > max_uint32 ||
+            !within(layout.tiles, rules_.device.max_grid) ||
+            !within(layout.tiles, rules_.kernel.max_grid)) {
+            return false;
+        }
+        // A striding index reaches at most twice the padded extent.
+        const Shape padded = times(layout.tiles, layout.tile);
+        return rules_.kernel.takes_map ||
+               std::max({padded.x, padded.y, padded.z}) <= largest_value(IndexType::int32) / 2;
     }
 
     /// The least grid for `tiles` of a kernel that reads `blockIdx`.
@@ -196,6 +218,10 @@ class Planner {
 
     void decide_cluster() {
         Launch& launch = decided_.launch;
+        if (request_.cluster == OptionalCluster() && rules_.kernel.cluster == Shape{} &&
+            !launch.cooperative) {
+            return;
+        }
         launch.cluster = request_.cluster.value_or(Shape{});
         if (rules_.kernel.cluster != Shape{} && launch.cluster == Shape{}) {
             launch.cluster = rules_.kernel.cluster;

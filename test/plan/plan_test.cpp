@@ -120,4 +120,24 @@ TEST_CASE("a pinned request gives the same launch, and alternatives differ from 
     CHECK(alternatives(gpu, {}, others.front()).size() == 1);
 }
 
+TEST_CASE("a cap that no grid can reach changes no plan") {
+    Random random(31);
+    const Device gpu = catalog("mi300x");
+    for (int trial = 0; trial < 4000; ++trial) {
+        const Kernel kernel{.takes_map = random.one_in(2)};
+        Request request{.extent = {random.log_uniform(uint64_t{1} << 33),
+                                   random.log_uniform(4) * (random.one_in(4) ? 90'000 : 1)},
+                        .indexing = {.strides = {random.one_in(2), random.one_in(2), false}}};
+        const Result<Plan> uncapped = try_plan(gpu, kernel, request);
+        request.max_workgroups = max_count;
+        const Result<Plan> capped = try_plan(gpu, kernel, request);
+        REQUIRE(uncapped.violations().size() == capped.violations().size());
+        if (uncapped) {
+            REQUIRE((uncapped->grid() == capped->grid() &&
+                     uncapped->strategy() == capped->strategy() &&
+                     as_vector(uncapped->notes()) == as_vector(capped->notes())));
+        }
+    }
+}
+
 } // namespace wavefit::test

@@ -15,11 +15,20 @@ struct Visit {
 class TileMap {
   public:
     /// A map with no tiles.
-    WAVEFIT_HOST_DEVICE constexpr TileMap() : TileMap(detail::Layout{}) {}
+    constexpr TileMap() = default;
 
+    /// The layout has at least one tile.
     WAVEFIT_HOST_DEVICE constexpr explicit TileMap(const detail::Layout& layout)
-        : TileMap(layout, detail::cover(layout.tiles, layout.cluster),
-                  detail::cover(layout.grid, layout.cluster)) {}
+        : modes_(detail::mode::direct), rounds_(1), clusters_in_last_round_(1),
+          origin_(layout.origin), last_{layout.tiles.x - 1, layout.tiles.y - 1, layout.tiles.z - 1},
+          tile_(detail::to_uint3(layout.tile)),
+          last_size_(detail::to_uint3({layout.extent.x - last_.x * tile_.x,
+                                       layout.extent.y - last_.y * tile_.y,
+                                       layout.extent.z - last_.z * tile_.z})) {
+        if (!detail::is_direct(layout)) {
+            prepare_decode(layout);
+        }
+    }
 
     [[nodiscard]] WAVEFIT_HOST_DEVICE constexpr Shape extent() const {
         return {last_.x * tile_.x + last_size_.x, last_.y * tile_.y + last_size_.y,
@@ -101,26 +110,21 @@ class TileMap {
         bool is_live = true;
     };
 
-    WAVEFIT_HOST_DEVICE constexpr TileMap(const detail::Layout& layout, const Shape& blocks,
-                                          const Shape& clusters)
-        : modes_(detail::modes_of(layout, blocks)),
-          clusters_(static_cast<uint32_t>(clusters.count())),
-          rounds_(blocks.count() == clusters_
-                      ? 1
-                      : detail::ceil_div<uint64_t>(blocks.count(), clusters_)),
-          clusters_in_last_round_(
-              static_cast<uint32_t>(blocks.count() - (rounds_ - 1) * clusters_)),
-          clusters_x_(static_cast<uint32_t>(clusters.x)),
-          clusters_y_(static_cast<uint32_t>(clusters.y)),
-          reciprocal_{detail::reciprocal_of(layout.cluster.x),
-                      detail::reciprocal_of(layout.cluster.y),
-                      detail::reciprocal_of(layout.cluster.z)},
-          origin_(layout.origin), last_{layout.tiles.x - 1, layout.tiles.y - 1, layout.tiles.z - 1},
-          tile_(detail::to_uint3(layout.tile)),
-          last_size_(detail::to_uint3({layout.extent.x - last_.x * tile_.x,
-                                       layout.extent.y - last_.y * tile_.y,
-                                       layout.extent.z - last_.z * tile_.z})),
-          walk_(detail::walk_of(layout, blocks, modes_)) {}
+    WAVEFIT_HOST_DEVICE constexpr void prepare_decode(const detail::Layout& layout) {
+        const Shape blocks = detail::cover(layout.tiles, layout.cluster);
+        const Shape clusters = detail::cover(layout.grid, layout.cluster);
+        modes_ = detail::modes_of(layout, blocks);
+        clusters_ = static_cast<uint32_t>(clusters.count());
+        rounds_ =
+            blocks.count() <= clusters_ ? 1 : detail::quick_ceil_div(blocks.count(), clusters_);
+        clusters_in_last_round_ = static_cast<uint32_t>(blocks.count() - (rounds_ - 1) * clusters_);
+        clusters_x_ = static_cast<uint32_t>(clusters.x);
+        clusters_y_ = static_cast<uint32_t>(clusters.y);
+        reciprocal_ = {detail::reciprocal_of(layout.cluster.x),
+                       detail::reciprocal_of(layout.cluster.y),
+                       detail::reciprocal_of(layout.cluster.z)};
+        walk_ = detail::walk_of(layout, blocks, modes_);
+    }
 
     /// The same map, read anew from the kernel's arguments. Held in registers across the body, it
     /// would take enough SGPRs to cost a wave. Before clang 18 arguments have no address to reread.
@@ -219,12 +223,12 @@ class TileMap {
         return round;
     }
 
-    uint32_t modes_;
-    uint32_t clusters_; ///< Launched.
-    uint64_t rounds_;
-    uint32_t clusters_in_last_round_;
-    uint32_t clusters_x_;
-    uint32_t clusters_y_;
+    uint32_t modes_ = 0;
+    uint32_t clusters_ = 0; ///< Launched.
+    uint64_t rounds_ = 0;
+    uint32_t clusters_in_last_round_ = 0;
+    uint32_t clusters_x_ = 0;
+    uint32_t clusters_y_ = 0;
     Uint3 reciprocal_; ///< Of the cluster's shape.
     Point origin_;
     TileIndex last_;

@@ -37,16 +37,20 @@ WAVEFIT_HOST_DEVICE constexpr Uint3 unpack_member(uint32_t bits) {
     return {bits & 15, (bits >> 4) & 15, (bits >> 8) & 15};
 }
 
+/// Whether a workgroup's id is its one tile.
+WAVEFIT_HOST_DEVICE constexpr bool is_direct(const Layout& layout) {
+    return layout.order.kind == OrderKind::x_fastest && layout.xcds == 1 &&
+           layout.grid == layout.tiles && layout.cluster == Shape{};
+}
+
 WAVEFIT_HOST_DEVICE constexpr uint32_t modes_of(const Layout& layout, const Shape& blocks) {
     const uint32_t modes = (blocks.count() > max_uint32 ? mode::wide : 0) |
                            (blocks.z > 1 ? mode::batched : 0) |
                            (is_snake(layout.order) ? mode::snake : 0) |
                            (narrow_on_y(layout.order) ? mode::narrow_on_y : 0);
     const Shape& size = layout.cluster;
-    if (size == Shape{} || blocks.count() == 0) {
-        const bool direct =
-            layout.order.kind == OrderKind::x_fastest && layout.xcds == 1 && layout.grid == blocks;
-        return modes | (direct ? mode::direct : 0);
+    if (size == Shape{}) {
+        return modes;
     }
     const Shape last_live{layout.tiles.x - 1 - (blocks.x - 1) * size.x,
                           layout.tiles.y - 1 - (blocks.y - 1) * size.y,
@@ -62,21 +66,20 @@ WAVEFIT_HOST_DEVICE constexpr uint32_t reciprocal_of(uint64_t size) {
 
 /// `mode::wide` tells which member is in use.
 union AnyWalk {
+    unsigned char unused; ///< In a map that is direct or has no tiles.
     NarrowWalk narrow;
     WideWalk wide;
+    WAVEFIT_HOST_DEVICE constexpr AnyWalk() : unused{} {}
     WAVEFIT_HOST_DEVICE constexpr explicit AnyWalk(const NarrowWalk& walk) : narrow(walk) {}
     WAVEFIT_HOST_DEVICE constexpr explicit AnyWalk(const WideWalk& walk) : wide(walk) {}
 };
 
+/// There is at least one block.
 WAVEFIT_HOST_DEVICE constexpr AnyWalk walk_of(const Layout& layout, const Shape& blocks,
                                               uint32_t modes) {
-    if ((modes & mode::direct) != 0 || blocks.count() == 0) {
-        constexpr NarrowWalk unused({1, 1, 1, 1, 1});
-        return AnyWalk(unused);
-    }
     const int axis = narrow_on_y(layout.order) ? 1 : 0;
     const uint64_t width =
-        has_bands(layout.order) ? ceil_div<uint64_t>(layout.order.width, layout.cluster[axis]) : 1;
+        has_bands(layout.order) ? quick_ceil_div(layout.order.width, layout.cluster[axis]) : 1;
     const Bands bands{blocks[axis], blocks[1 - axis], blocks.z, smaller(width, blocks[axis]),
                       layout.xcds};
     return (modes & mode::wide) != 0 ? AnyWalk(WideWalk(bands)) : AnyWalk(NarrowWalk(bands));

@@ -44,6 +44,18 @@ template <class T> WAVEFIT_HOST_DEVICE constexpr T ceil_div(T a, T b) {
     return a / b + (a % b != 0 ? 1 : 0);
 }
 
+/// The same for the host's hot paths, where a 64-bit division takes up to 90 cycles.
+WAVEFIT_HOST_DEVICE constexpr uint64_t quick_ceil_div(uint64_t a, uint64_t b) {
+    if (b == 1) {
+        return a;
+    }
+    if ((b & (b - 1)) == 0) {
+        return (a >> (63 - __builtin_clzll(b))) + ((a & (b - 1)) != 0 ? 1 : 0);
+    }
+    return (a | b) <= max_uint32 ? ceil_div(static_cast<uint32_t>(a), static_cast<uint32_t>(b))
+                                 : ceil_div(a, b);
+}
+
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
 WAVEFIT_HOST_DEVICE inline uint32_t scalar_register_zero() {
     uint32_t zero = 0;

@@ -17,8 +17,11 @@ class NarrowDivider {
             return;
         }
         const uint64_t scale = uint64_t{1} << (32 + shift);
-        multiplier_ = static_cast<uint32_t>(scale / divisor);
-        if (divisor - scale % divisor <= 1U << shift) {
+        // Faster than a 64-bit division, and at most one too high.
+        multiplier_ = static_cast<uint32_t>(static_cast<double>(1U << shift) * 0x1p32 / divisor);
+        multiplier_ -= uint64_t{multiplier_} * divisor > scale ? 1 : 0;
+        const uint64_t remainder = scale - uint64_t{multiplier_} * divisor;
+        if (divisor - remainder <= 1U << shift) {
             ++multiplier_;
             increment_ = 0;
         }
