@@ -2,7 +2,7 @@ find_package(Catch2 3.3 REQUIRED)
 find_package(Threads REQUIRED)
 include(Catch)
 
-add_custom_target(unit_tests)
+add_custom_target(sanitized_tests)
 
 # A Catch2 program made of the files that match the patterns.
 function(wavefit_test_program name)
@@ -11,6 +11,10 @@ function(wavefit_test_program name)
     wavefit_own_code(${name})
     # Assertions expand to much code, which takes far longer to optimise fully than to run.
     target_compile_options(${name} PRIVATE -O1)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+        # Catch2's macros use __COUNTER__.
+        target_compile_options(${name} PRIVATE -Wno-c2y-extensions)
+    endif()
     target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_compile_definitions(${name} PRIVATE WAVEFIT_SOURCE_DIR="${wavefit_SOURCE_DIR}"
                                WAVEFIT_FIXTURE_DIR="${CMAKE_CURRENT_BINARY_DIR}/fixtures")
@@ -22,7 +26,9 @@ function(wavefit_unit_tests name label)
     wavefit_test_program(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain)
     catch_discover_tests(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 4 TIMEOUT 300)
-    add_dependencies(unit_tests ${name})
+    if(label MATCHES "unit|threads")
+        add_dependencies(sanitized_tests ${name})
+    endif()
 endfunction()
 
 # The tests that read these skip if there is no clang 22 to make them.
@@ -35,7 +41,7 @@ if(WAVEFIT_CLANG22)
                 ../lib/probe/membership_device.hpp ../lib/model/architecture.cpp
         COMMENT "Compiling the binary fixtures" VERBATIM)
     add_custom_target(fixtures ALL DEPENDS fixtures/complete)
-    add_dependencies(unit_tests fixtures)
+    add_dependencies(sanitized_tests fixtures)
 endif()
 
 wavefit_unit_tests(test_core unit map/*.cpp model/*.cpp plan/*.cpp)

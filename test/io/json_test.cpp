@@ -1,8 +1,6 @@
 #include "support/files.hpp"
 #include "wavefit/io/json.hpp"
 
-#include <regex>
-
 namespace wavefit::test {
 namespace {
 
@@ -46,8 +44,11 @@ TEST_CASE("a saved device and a saved request give the same plan") {
 
 TEST_CASE("files load as editors save them") {
     const std::string text = io::to_json(catalog("mi300x"));
-    CHECK(io::to_json(io::device_from_json(
-              "\xEF\xBB\xBF" + std::regex_replace(text, std::regex("\n"), "\r\n"))) == text);
+    std::string saved = "\xEF\xBB\xBF";
+    for (const char letter : text) {
+        saved += letter == '\n' ? std::string("\r\n") : std::string(1, letter);
+    }
+    CHECK(io::to_json(io::device_from_json(saved)) == text);
     CHECK(io::device_from_json(
               device_with(R"("cus": 8.0, "owner": {"room": [1]}, "memory_bytes": "2GiB")"))
               .memory_bytes == 1U << 31);

@@ -30,7 +30,7 @@ class Random {
     }
 
     template <class List> auto pick(const List& list) {
-        return list.begin()[engine_() % list.size()];
+        return list.begin()[static_cast<std::ptrdiff_t>(engine_() % list.size())];
     }
     template <class T> T pick(std::initializer_list<T> list) {
         return list.begin()[engine_() % list.size()];
