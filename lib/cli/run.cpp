@@ -22,8 +22,6 @@ std::vector<Command> all_commands() {
 
 void declare(CLI::App& app, const Command& command) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
-    parser->footer("Examples:\n  wavefit " + command.name + ' ' +
-                   detail::join(command.examples, "\n  wavefit " + command.name + ' '));
     for (const Option& option : command.options) {
         if (option.kind == Option::Kind::flag) {
             parser->add_flag(option.name, option.help)->disable_flag_override();
@@ -37,6 +35,18 @@ void declare(CLI::App& app, const Command& command) {
             declared->expected(1, -1)->allow_extra_args();
         }
     }
+}
+
+// Not CLI11's footer, which newer versions wrap, so that a long example could not be pasted.
+constexpr std::string_view general_examples =
+    "A shape is X, XxY or XxYxZ. Exit status: 0 yes, 1 no, 2 bad input or no usable GPU.\n"
+    "Examples:\n"
+    "  wavefit plan --device mi300x --extent 8192x8192 --tile 64x64\n"
+    "  wavefit plan --help\n";
+
+std::string examples_of(const Command& command) {
+    const std::string start = "\n  wavefit " + command.name + ' ';
+    return "Examples:" + start + detail::join(command.examples, start) + '\n';
 }
 
 Arguments arguments_of(const CLI::App& parser, const Command& command) {
@@ -58,9 +68,6 @@ int dispatch(const std::vector<std::string>& words, std::ostream& out) {
     CLI::App app("Plans, checks and verifies HIP kernel launches on AMD GPUs.", "wavefit");
     app.set_version_flag("--version", "wavefit " + std::string(version));
     app.require_subcommand(1);
-    app.footer("A shape is X, XxY or XxYxZ. Exit status: 0 yes, 1 no, 2 bad input or no usable "
-               "GPU.\nExamples:\n  wavefit plan --device mi300x --extent 8192x8192 --tile 64x64\n  "
-               "wavefit plan --help");
     std::vector<std::string> names;
     for (const Command& command : commands) {
         declare(app, command);
@@ -74,6 +81,11 @@ int dispatch(const std::vector<std::string>& words, std::ostream& out) {
     }
     try {
         app.parse(std::vector(words.rbegin(), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+        const std::string help = app.help();
+        out << help.substr(0, help.find_last_not_of('\n') + 1) << "\n\n"
+            << (chosen == commands.end() ? std::string(general_examples) : examples_of(*chosen));
+        return 0;
     } catch (const CLI::Success& request) {
         return app.exit(request, out, out);
     } catch (const CLI::ParseError& fault) {
