@@ -42,8 +42,10 @@ constexpr std::array note_wordings{
     NoteWording{"one_xcd", "this device has one XCD, so there is nothing to remap"},
     NoteWording{"unknown_architecture",
                 "the architecture is not in the table, so its figures come from the runtime"},
+    NoteWording{"workgroup_reshaped",
+                "the best workgroup leaves this kernel no legal grid, so another is used"},
 };
-static_assert(note_wordings.size() == static_cast<std::size_t>(Note::unknown_architecture) + 1);
+static_assert(note_wordings.size() == static_cast<std::size_t>(Note::workgroup_reshaped) + 1);
 
 std::string device_line(const Device& device) {
     return concat(printable(device.name.view()), " (", printable(device.architecture.name.view()),

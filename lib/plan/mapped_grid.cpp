@@ -60,9 +60,10 @@ class GridFolder {
     }
 
     /// With a stride that is a multiple of the XCDs, each stays within its run of a remapped order.
+    /// That is worth an eighth of the workgroups at most.
     [[nodiscard]] uint64_t whole_deals(uint64_t clusters) const {
         const uint64_t xcds = decided_.layout.xcds;
-        return xcds == 1 || clusters < xcds ? clusters : round_down(clusters, xcds);
+        return xcds == 1 || clusters % xcds > clusters / 8 ? clusters : round_down(clusters, xcds);
     }
 
     Shape by_cu() {

@@ -7,8 +7,9 @@
 #include "plan/launch_grid.hpp"
 #include "plan/safe_room.hpp"
 #include "plan/shapes.hpp"
+#include "plan/spare_workgroups.hpp"
 
-#include <bit>
+#include <array>
 
 namespace wavefit::detail {
 namespace {
@@ -62,7 +63,15 @@ class Planner {
         : decided_(decided), found_(found), request_(request), rules_{device, kernel} {}
 
     void run() {
-        decide_workgroup();
+        decide_with(first_workgroup());
+        if (!found_.empty() && another_workgroup_may_serve()) {
+            try_spare_workgroups();
+        }
+    }
+
+  private:
+    void decide_with(const Shape& workgroup) {
+        use_workgroup(workgroup);
         if (!found_.empty()) {
             return;
         }
@@ -95,7 +104,6 @@ class Planner {
         decided_.layout.grid = decided_.launch.grid;
     }
 
-  private:
     [[nodiscard]] bool must_be_resident() const {
         return request_.strategy == Strategy::persistent || request_.cooperative ||
                request_.require_guarantee || !request_.residents.empty();
@@ -130,57 +138,61 @@ class Planner {
         return {strides.x ? 1 : tiles.x, strides.y ? 1 : tiles.y, strides.z ? 1 : tiles.z};
     }
 
-    [[nodiscard]] Shape automatic_workgroup() const {
-        const Kernel& kernel = rules_.kernel;
-        const uint32_t size =
-            std::max(1U, best_size(rules_.footprint, kernel.launch_bound, request_.dynamic_lds));
-        const Shape shape = shape_of_size(size);
-        return kernel.takes_map ? shape : enlarged_for_plain_grid(shape, size);
+    [[nodiscard]] uint32_t best_workgroup_size() const {
+        return std::max(
+            1U, best_size(rules_.footprint, rules_.kernel.launch_bound, request_.dynamic_lds));
     }
 
-    [[nodiscard]] Shape shape_of_size(uint32_t size) const {
+    [[nodiscard]] Shape first_workgroup() const {
+        if (request_.workgroup) {
+            return *request_.workgroup;
+        }
+        if (rules_.kernel.required_workgroup) {
+            return *rules_.kernel.required_workgroup;
+        }
+        const uint32_t size = best_workgroup_size();
         return stack_waves(
             request_.tile.value_or(request_.extent),
             {.budget = size, .wave_size = rules_.footprint.wave_size, .preferred = size},
             max_workgroup_size);
     }
 
-    [[nodiscard]] Shape enlarged_for_plain_grid(Shape shape, uint32_t size) const {
-        const Kernel& kernel = rules_.kernel;
-        // Larger workgroups may meet a cap that the kernel cannot meet by striding.
-        while (request_.max_workgroups &&
-               unstrided(cover(request_.extent, shape)).count() > *request_.max_workgroups &&
-               size < largest_size(rules_.footprint, kernel.launch_bound, request_.dynamic_lds)) {
-            size = std::min(2 * size, largest_size(rules_.footprint, kernel.launch_bound,
-                                                   request_.dynamic_lds));
-            shape = shape_of_size(size);
-        }
-
-        // A grid that cannot be folded may still fit the limits on y and z with a taller workgroup.
-        const auto least_side = [&](int axis, bool strides) {
-            return strides || request_.extent[axis] <= rules_.device.max_grid[axis]
-                       ? 1
-                       : std::bit_ceil(
-                             ceil_div(request_.extent[axis], rules_.device.max_grid[axis]));
-        };
-        const Shape least{1, least_side(1, request_.indexing.strides.y),
-                          least_side(2, request_.indexing.strides.z)};
-        if ((shape.y >= least.y && shape.z >= least.z) ||
-            least.count() >
-                largest_size(rules_.footprint, kernel.launch_bound, request_.dynamic_lds)) {
-            return shape;
-        }
-        return {std::max<uint64_t>(1, std::bit_floor(size) / least.count()), least.y, least.z};
+    [[nodiscard]] bool another_workgroup_may_serve() const {
+        constexpr std::array by_grid{Rule::grid_size,
+                                     Rule::work_items_per_axis,
+                                     Rule::max_workgroups,
+                                     Rule::cooperative_limit,
+                                     Rule::room,
+                                     Rule::index_range,
+                                     Rule::cluster_multiple};
+        return !rules_.kernel.takes_map && !request_.workgroup &&
+               !rules_.kernel.required_workgroup &&
+               std::ranges::all_of(found_, [&](const Violation& violation) {
+                   return std::ranges::find(by_grid, violation.rule) != by_grid.end();
+               });
     }
 
-    void decide_workgroup() {
-        Launch& launch = decided_.launch;
-        if (request_.workgroup) {
-            launch.workgroup = *request_.workgroup;
-        } else {
-            launch.workgroup = rules_.kernel.required_workgroup ? *rules_.kernel.required_workgroup
-                                                                : automatic_workgroup();
+    /// If none serves, the faults of the first workgroup stand.
+    [[gnu::noinline]] void try_spare_workgroups() {
+        const WorkgroupSizes sizes{
+            rules_.footprint.wave_size, best_workgroup_size(),
+            largest_size(rules_.footprint, rules_.kernel.launch_bound, request_.dynamic_lds)};
+        for (const Shape& workgroup : spare_workgroups(request_.extent, sizes)) {
+            Decisions trial;
+            Violations faults;
+            Planner(trial, faults, rules_.device, rules_.kernel, request_).decide_with(workgroup);
+            if (faults.empty()) {
+                decided_ = trial;
+                decided_.notes.push_back(Note::workgroup_reshaped);
+                found_ = faults;
+                return;
+            }
         }
+    }
+
+    void use_workgroup(const Shape& workgroup) {
+        Launch& launch = decided_.launch;
+        launch.workgroup = workgroup;
         launch.dynamic_lds_bytes = request_.dynamic_lds.total_bytes(launch.workgroup.count());
         launch.cooperative = request_.cooperative;
         rules_.check_workgroup(found_, launch);

@@ -140,4 +140,47 @@ TEST_CASE("a cap that no grid can reach changes no plan") {
     }
 }
 
+TEST_CASE("a blockIdx kernel gets a launch whenever a workgroup of whole waves gives one") {
+    Random random(31);
+    const Device gpu = catalog("mi300x");
+    const Kernel kernel{.takes_map = false};
+    int reshaped = 0;
+    for (int trial = 0; trial < 400; ++trial) {
+        Request request{
+            .extent = {random.log_uniform(1 << 18), 1024 + random.log_uniform(1 << 26)},
+            .indexing = {.strides = {random.between(0, 1) == 1, random.between(0, 1) == 1, false}},
+            .max_workgroups = random.log_uniform(uint64_t{1} << 34),
+            .cooperative = random.between(0, 3) == 0};
+        const Result<Plan> chosen = try_plan(gpu, kernel, request);
+        bool exists = false;
+        for (uint64_t size = 64; size <= 1024; size *= 2) {
+            for (uint64_t y = 1; y <= size; y *= 2) {
+                request.workgroup = Shape{size / y, y};
+                exists = exists || try_plan(gpu, kernel, request);
+            }
+        }
+        REQUIRE((chosen || !exists));
+        if (chosen) {
+            REQUIRE(check(gpu, kernel, chosen->launch()).violations.empty());
+            reshaped +=
+                static_cast<int>(std::ranges::count(chosen->notes(), Note::workgroup_reshaped));
+        }
+    }
+    CHECK(reshaped > 20);
+
+    const Request nearly_full{.extent = 4'294'967'100, .indexing = {.type = IndexType::int64}};
+    CHECK(plan(gpu, kernel, nearly_full).workgroup() == Shape{128});
+}
+
+TEST_CASE("the remap gives up few of the workgroups that a cap allows") {
+    const auto launched = [](uint64_t cap) {
+        return plan(catalog("mi300x"), {},
+                    {.extent = {10'000, 10'000}, .tile = {8, 8}, .max_workgroups = cap})
+            .grid()
+            .count();
+    };
+    CHECK(launched(15) == 15);
+    CHECK(launched(303) == 296);
+}
+
 } // namespace wavefit::test

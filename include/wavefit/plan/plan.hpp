@@ -23,6 +23,7 @@ enum class Note : unsigned char {
     band_widened,
     one_xcd,
     unknown_architecture,
+    workgroup_reshaped,
 };
 
 using Notes = InlineList<Note, 16>;

@@ -1,0 +1,22 @@
+// The workgroups to fall back on for a kernel that reads blockIdx, whose grid cannot be folded.
+#pragma once
+
+#include "wavefit/map/shape.hpp"
+#include "wavefit/model/inline_list.hpp"
+
+namespace wavefit::detail {
+
+struct WorkgroupSizes {
+    uint32_t least = 0; ///< One wave.
+    uint32_t best = 0;
+    uint32_t most = 0;
+};
+
+/// At most 7 sizes, each with at most 66 pairs of powers of two for y and z.
+using SpareWorkgroups = InlineList<Shape, 512>;
+
+/// The best size, then larger ones, then smaller ones; for each, the widest rows first. An axis of
+/// one element stays 1, since the kernel may not read it.
+SpareWorkgroups spare_workgroups(const Shape& extent, WorkgroupSizes sizes);
+
+} // namespace wavefit::detail
