@@ -88,7 +88,7 @@ std::optional<OccupancyStep> next_step(const Architecture& architecture, const K
     const uint32_t lds_room_bytes =
         std::min(footprint.lds_limit_bytes,
                  detail::round_down(footprint.lds_pool_bytes / more, footprint.lds_granule_bytes));
-    return OccupancyStep{
+    OccupancyStep step{
         .fewer_vgprs =
             detail::excess(kernel.vgprs, detail::round_down(footprint.vgpr_file / per_simd,
                                                             footprint.vgpr_granule)),
@@ -98,6 +98,16 @@ std::optional<OccupancyStep> next_step(const Architecture& architecture, const K
         .fewer_lds_bytes = detail::excess<uint64_t>(
             detail::saturating_sum(kernel.lds_bytes, dynamic_lds_bytes), lds_room_bytes),
         .unit = footprint.unit};
+
+    Kernel lighter = kernel;
+    lighter.vgprs -= step.fewer_vgprs;
+    lighter.sgprs -= step.fewer_sgprs;
+    lighter.lds_bytes = 0;
+    const uint64_t lds_bytes =
+        detail::saturating_sum(kernel.lds_bytes, dynamic_lds_bytes) - step.fewer_lds_bytes;
+    step.more_workgroups =
+        detail::Footprint(architecture, lighter).workgroups(waves, lds_bytes) - (more - 1);
+    return step;
 }
 
 std::string_view to_string(Resource resource) {
@@ -131,7 +141,10 @@ std::string to_string(const OccupancyStep& step) {
     add(step.fewer_lds_bytes, "byte of LDS", "bytes of LDS");
     const bool singular = step.fewer_vgprs + step.fewer_sgprs + step.fewer_lds_bytes == 1;
     return detail::concat(detail::join(savings, " and "), singular ? " gives" : " give",
-                          " one more workgroup per ", unit_in_capitals(step.unit));
+                          step.more_workgroups == 1
+                              ? " one more workgroup"
+                              : detail::concat(' ', step.more_workgroups, " more workgroups"),
+                          " per ", unit_in_capitals(step.unit));
 }
 
 } // namespace wavefit

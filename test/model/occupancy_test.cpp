@@ -112,6 +112,8 @@ TEST_CASE("the best workgroup size keeps the most waves when LDS grows with it")
 TEST_CASE("the next step is put in words") {
     CHECK(to_string(present(next_step(architecture("gfx942"), {.vgprs = 136}, 256))) ==
           "8 fewer VGPRs give one more workgroup per CU");
+    CHECK(to_string(present(next_step(architecture("gfx942"), {.vgprs = 72}, 64))) ==
+          "8 fewer VGPRs give 4 more workgroups per CU");
     CHECK_FALSE(next_step(architecture("gfx942"), {}, 256));
 }
 

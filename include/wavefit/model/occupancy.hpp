@@ -51,11 +51,12 @@ struct Occupancy {
                                                           const Kernel& kernel,
                                                           DynamicLds dynamic_lds = {});
 
-/// What to give up for one more workgroup per unit.
+/// The least to give up for more workgroups per unit.
 struct OccupancyStep {
     uint32_t fewer_vgprs = 0;
     uint32_t fewer_sgprs = 0;
     uint64_t fewer_lds_bytes = 0;
+    uint32_t more_workgroups = 1;
     Unit unit = Unit::cu;
 };
 
