@@ -38,7 +38,7 @@ constexpr std::array wordings{
             "use at most $N work-items, or compile with that launch bound"},
     Wording{"cluster_size", "$S is $V workgroups, over this device's limit of $L", "$R"},
     Wording{"cluster_multiple", "$S is $V, no multiple of the cluster's $L",
-            "launch $N, with a kernel that idles the padding, as one with a TileMap does"},
+            "launch $N, with a kernel that $R, as one with a TileMap does"},
     Wording{"cluster_compiled", "$S is $V, but the kernel was compiled for $L, which HIP would use",
             "use $N"},
     Wording{"cluster_cooperative",

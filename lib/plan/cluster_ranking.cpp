@@ -181,13 +181,19 @@ rank_clusters(const Device& device, const Kernel& kernel, const ClusterProblem& 
 
     const ClusterScorer scorer(device, problem, per_cu, kernel.takes_map, max_cluster_size);
     InlineList<ClusterChoice, max_cluster_shapes> ranking;
-    scorer.for_each_shape({}, [&](uint32_t x, uint32_t y, uint32_t z) {
+    const auto add = [&](uint32_t x, uint32_t y, uint32_t z) {
         if (const double live = scorer.live(x, y, z); live > 0) {
             ranking.push_back(
                 {{x, y, z}, x * y / scorer.loads(x, y), live, scorer.residency(x * y * z)});
         }
         return true;
-    });
+    };
+    if (kernel.cluster == Shape{}) {
+        scorer.for_each_shape({}, add);
+    } else if (kernel.cluster.count() <= cluster_limit(device)) {
+        add(static_cast<uint32_t>(kernel.cluster.x), static_cast<uint32_t>(kernel.cluster.y),
+            static_cast<uint32_t>(kernel.cluster.z));
+    }
     const auto rank = [](const ClusterChoice& choice) {
         return std::tuple(-choice.score(), choice.cluster.z, choice.cluster.y, choice.cluster.x);
     };

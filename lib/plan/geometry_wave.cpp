@@ -35,7 +35,9 @@ Shape detail::stack_waves(const Shape& extent, const GeometryCaps& caps, uint32_
     grow(1, floor_log(need.y - 1) + 1);
     grow(2, floor_log(need.z - 1) + 1);
     grow(0, lane_bits);
-    grow(1, lane_bits);
+    if (need.y > 1) { // A kernel for one row may not read y.
+        grow(1, lane_bits);
+    }
 
     // Further waves go to y and z first: neighbours there share cache lines in most stencils.
     uint32_t bricks =

@@ -118,15 +118,22 @@ void LaunchRules::check_grid(Violations& found, const Launch& launch) const {
         const char* subject = grid_axes[static_cast<std::size_t>(axis)];
         const uint64_t count = launch.grid[axis];
         const uint64_t by_grid = std::min(device.max_grid[axis], kernel.max_grid[axis]);
-        if (count > by_grid || saturating_product(count, launch.workgroup[axis]) > max_uint32) {
+        const auto too_many = [&](uint64_t workgroups) {
+            return workgroups > by_grid ||
+                   saturating_product(workgroups, launch.workgroup[axis]) > max_uint32;
+        };
+        if (too_many(count)) {
             const uint64_t limit = std::min(
                 by_grid, most_by_work_items(std::max<uint64_t>(launch.workgroup[axis], 1)));
             found.push_back({limit == by_grid ? Rule::grid_size : Rule::work_items_per_axis,
                              subject, count, limit,
                              limit < cluster[axis] ? limit : round_down(limit, cluster[axis])});
         } else if (cluster[axis] != 1 && count % cluster[axis] != 0) {
+            const uint64_t padded = round_up(count, cluster[axis]);
+            const bool pads = !too_many(padded) || count < cluster[axis];
             found.push_back({Rule::cluster_multiple, subject, count, cluster[axis],
-                             round_up(count, cluster[axis])});
+                             pads ? padded : padded - cluster[axis],
+                             pads ? "idles the padding" : "strides over the rest"});
         }
     }
 }

@@ -117,4 +117,13 @@ TEST_CASE("check survives any numbers") {
     CHECK(is_bad_input(sole(check(Device{}, {}, {}).violations).rule));
 }
 
+TEST_CASE("the nearest multiple of a cluster is itself legal") {
+    const Device gpu = catalog("mi455x");
+    Launch launch{.grid = {1, 65'535}, .workgroup = 64, .cluster = {1, 2}};
+    const Violation odd = check(gpu, {}, launch).violations.front();
+    CHECK_THAT(repair(odd), says("launch 65534") && says("strides"));
+    launch.grid.y = odd.nearest;
+    CHECK(check(gpu, {}, launch).violations.empty());
+}
+
 } // namespace wavefit::test

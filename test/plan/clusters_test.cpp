@@ -115,4 +115,11 @@ TEST_CASE("a compiled-in cluster is adopted, and no other is accepted") {
             .rule == Rule::cluster_compiled);
 }
 
+TEST_CASE("a cluster compiled into the kernel is the only one ranked") {
+    const Kernel kernel{.cluster = {4, 2}};
+    const auto ranking = rank_clusters(catalog("mi455x"), kernel, {.tiles = {8, 8}});
+    CHECK((ranking.size() == 1 && ranking.front().cluster == kernel.cluster));
+    CHECK(rank_clusters(catalog("mi300x"), kernel, {.tiles = {8, 8}}).empty());
+}
+
 } // namespace wavefit::test

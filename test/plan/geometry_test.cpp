@@ -101,4 +101,8 @@ TEST_CASE("the wave ranking does not jump when the extent grows by one") {
     }
 }
 
+TEST_CASE("one row of work gets one row of work-items, however narrow") {
+    CHECK(choose_by_wave(1000, {.max_x = 16}) == Shape{16});
+}
+
 } // namespace wavefit::test

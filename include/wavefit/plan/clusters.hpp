@@ -43,7 +43,8 @@ struct ClusterProblem {
 };
 
 /// The clusters that a plan could use, best score first. A kernel with a map may be padded; any
-/// other gets divisors of its tiles only. No axis is 16, which clang refuses to compile.
+/// other gets divisors of its tiles only. No axis is 16, which clang refuses to compile. A cluster
+/// that is compiled into the kernel is the only choice.
 [[nodiscard]] InlineList<ClusterChoice, max_cluster_shapes>
 rank_clusters(const Device& device, const Kernel& kernel, const ClusterProblem& problem);
 
