@@ -5,10 +5,9 @@ namespace {
 
 bool run_check(const Arguments& arguments, std::ostream& out) {
     const Device device = device_named(arguments.text("--device"));
-    const Launch launch{
-        arguments.shape("--grid"), arguments.shape("--workgroup"),
-        arguments.text("--cluster") == "none" ? Shape{} : arguments.shape("--cluster"),
-        arguments.bytes("--dynamic-lds").value_or(0), arguments.has("--cooperative")};
+    const Launch launch{arguments.shape("--grid"), arguments.shape("--workgroup"),
+                        cluster_from(arguments), arguments.bytes("--dynamic-lds").value_or(0),
+                        arguments.has("--cooperative")};
     const auto [violations, warnings] =
         check(device, kernel_from(arguments, device.architecture), launch);
     throw_if_bad_input(violations);

@@ -5,11 +5,14 @@
 namespace wavefit::cli {
 namespace {
 
+std::vector<Option> ranking_options() {
+    return with_kernel_options({{"--tile", "SHAPE", "For --rank; by default square"},
+                                {"--workgroup", "SHAPE", "For --rank (256)"}});
+}
+
 bool run_clusters(const Arguments& arguments, std::ostream& out) {
     const Shape grid = arguments.shape("--grid");
-    const std::optional<Device> device =
-        arguments.has("--device") ? std::optional(device_named(arguments.text("--device")))
-                                  : std::nullopt;
+    const std::optional<Device> device = optional_device(arguments);
     if (!device) {
         arguments.forbid({"--rank"}, "needs --device");
     }
@@ -24,7 +27,9 @@ bool run_clusters(const Arguments& arguments, std::ostream& out) {
     const std::string sizes =
         (names.empty() ? "an empty grid has no cluster" : detail::join(names, " ")) + '\n';
     if (!device || !arguments.has("--rank")) {
-        arguments.forbid({"--tile", "--workgroup"}, "applies to --rank");
+        for (const Option& option : ranking_options()) {
+            arguments.forbid({option.name}, "applies to --rank");
+        }
         return answer(arguments, out, json, sizes);
     }
 
@@ -32,6 +37,7 @@ bool run_clusters(const Arguments& arguments, std::ostream& out) {
         grid, arguments.shape("--tile"),
         io::parse_shape(arguments.text("--workgroup", "256"), "--workgroup").count(),
         arguments.bytes("--dynamic-lds").value_or(0)};
+    json["ranking"] = Json::array();
     detail::Table table({"cluster", "score", "sharing", "live", "residency"});
     for (const ClusterChoice& choice :
          rank_clusters(*device, kernel_from(arguments, device->architecture), problem)) {
@@ -50,14 +56,14 @@ bool run_clusters(const Arguments& arguments, std::ostream& out) {
 } // namespace
 
 Command clusters_command() {
+    std::vector<Option> options = ranking_options();
+    options.insert(options.begin(), {{"--grid", "SHAPE", "In workgroups", Option::Kind::required},
+                                     device_option(Option::Kind::optional),
+                                     {"--rank", "", "Rank shapes for a kernel, padded ones too",
+                                      Option::Kind::flag}});
     return {"clusters",
             "List the cluster shapes that divide a grid, or rank all",
-            with_kernel_options(
-                {{"--grid", "SHAPE", "In workgroups", Option::Kind::required},
-                 device_option(Option::Kind::optional),
-                 {"--rank", "", "Rank shapes for a kernel, padded ones too", Option::Kind::flag},
-                 {"--tile", "SHAPE", "For --rank; by default square"},
-                 {"--workgroup", "SHAPE", "For --rank (256)"}}),
+            options,
             {"--grid 4x2", "--grid 30x18 --device mi455x --rank --tile 128x128 --lds 64K"},
             run_clusters};
 }

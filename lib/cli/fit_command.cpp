@@ -29,14 +29,14 @@ Resident resident_named(uint64_t workgroups, const std::string& text, const Devi
             plus == std::string::npos ? 0 : io::parse_bytes(launch.substr(plus + 1), subject)};
 }
 
-CuPool pool_from(const Arguments& arguments) {
-    if (!arguments.has("--device")) {
+CuPool pool_from(const Arguments& arguments, const std::optional<Device>& named) {
+    if (!named) {
         if (!arguments.has("--cus") || !arguments.has("--slots")) {
             throw Error("fit needs --cus and --slots, or --device");
         }
         return {arguments.count("--cus").value_or(0), arguments.count("--slots").value_or(0)};
     }
-    const Device device = device_named(arguments.text("--device"));
+    const Device& device = *named;
     if (arguments.count("--cus") > device.cus) {
         throw Error(detail::concat("--cus is more than the device's ", device.cus,
                                    "; drop it, or drop --device"));
@@ -46,11 +46,14 @@ CuPool pool_from(const Arguments& arguments) {
             arguments.count("--slots").value_or(slots), device.xcds};
 }
 
+/// `about_device` withholds a guarantee that `host` alone would give.
 template <class Host, class Guest>
 bool report(const Arguments& arguments, std::ostream& out, const Host& host,
-            const std::vector<Guest>& residents, const std::optional<Guest>& newcomer) {
+            const std::vector<Guest>& residents, const std::optional<Guest>& newcomer,
+            Doubt about_device = Doubt::none) {
     const Fit pooled = fit(host, residents);
-    const Guarantee certain = guarantee(host, residents);
+    const Guarantee proof = guarantee(host, residents);
+    const Guarantee certain = proof ? Guarantee{about_device} : proof;
     Json json{{"fits", static_cast<bool>(pooled)},
               {"reason", to_string(pooled.reason)},
               {"guaranteed", static_cast<bool>(certain)},
@@ -65,7 +68,7 @@ bool report(const Arguments& arguments, std::ostream& out, const Host& host,
     table.add("any placement", explain(certain));
     if (newcomer) {
         json["room"] = room(host, residents, *newcomer).value_or(0);
-        json["guaranteed_room"] = guaranteed_room(host, residents, *newcomer);
+        json["guaranteed_room"] = certain ? guaranteed_room(host, residents, *newcomer) : 0;
         table.add("room", json["room"]);
         table.add("guaranteed room", json["guaranteed_room"]);
         std::vector<Guest> all = residents;
@@ -83,6 +86,7 @@ bool run_fit(const Arguments& arguments, std::ostream& out) {
     if (!arguments.has("--room")) {
         arguments.forbid({"--wanted"}, "applies to --room");
     }
+    const std::optional<Device> device = optional_device(arguments);
     const auto names_file = [](const std::string& text) {
         return text.find(':') != std::string::npos;
     };
@@ -95,26 +99,27 @@ bool run_fit(const Arguments& arguments, std::ostream& out) {
                 {io::parse_count(workgroups, "--resident"), io::parse_count(per_cu, "--resident")});
         }
         const std::optional<uint64_t> per_cu = arguments.count("--room");
-        return report(arguments, out, pool_from(arguments), loads,
-                      per_cu ? std::optional(Load{wanted, *per_cu}) : std::nullopt);
+        return report(arguments, out, pool_from(arguments, device), loads,
+                      per_cu ? std::optional(Load{wanted, *per_cu}) : std::nullopt,
+                      device ? guarantee(*device, {}).doubt : Doubt::none);
     }
 
-    if (!arguments.has("--device")) {
+    if (!device) {
         throw Error("kernels from files need --device");
     }
     arguments.forbid({"--cus", "--slots"}, "comes from --device for kernels from files");
-    const Device device = device_named(arguments.text("--device"));
     std::vector<Resident> residents;
     for (const std::string& text : named) {
         const auto [workgroups, kernel] =
             cut_at(text, false, "--resident", "N@FILE:NAME@WORKGROUP");
         residents.push_back(resident_named(io::parse_count(workgroups, "--resident"), kernel,
-                                           device, "--resident"));
+                                           *device, "--resident"));
     }
-    return report(arguments, out, device, residents,
-                  arguments.has("--room") ? std::optional(resident_named(
-                                                wanted, arguments.text("--room"), device, "--room"))
-                                          : std::nullopt);
+    return report(
+        arguments, out, *device, residents,
+        arguments.has("--room")
+            ? std::optional(resident_named(wanted, arguments.text("--room"), *device, "--room"))
+            : std::nullopt);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "cli/subjects.hpp"
 #include "model/phrases.hpp"
+#include "model/validation.hpp"
 
 #include <iomanip>
 #include <set>
@@ -17,6 +18,9 @@ class Inspection {
           filter_(arguments.text("--filter")), least_percent_(least_percent(arguments)) {
         if (arguments.has("--device")) {
             target_ = architecture_named(arguments.text("--device"));
+            features_ = features_named(arguments.text("--device"));
+            detail::require_range("--workgroup", arguments.shape("--workgroup").count(), 1,
+                                  max_workgroup_size);
         } else {
             arguments.forbid({"--min-occupancy", "--workgroup", "--dynamic-lds"}, "needs --device");
         }
@@ -24,7 +28,8 @@ class Inspection {
 
     void add(const io::CompiledKernel& compiled) {
         targets_.insert(printable(compiled.target));
-        if (target_ && !io::runs_on(compiled.target, *target_)) {
+        if (target_ &&
+            (!io::runs_on(compiled.target, *target_) || has_opposite_feature(compiled))) {
             return;
         }
         has_code_ = true;
@@ -50,10 +55,13 @@ class Inspection {
     bool finish() {
         const std::string file = detail::quote(arguments_.text("file"));
         if (target_ && !has_code_) {
-            throw Error(concat(file, " has no kernel for ", target_->name.view(),
+            std::vector parts = features_;
+            parts.insert(parts.begin(), target_->name.str());
+            const std::string wanted = detail::join(parts, ":");
+            throw Error(concat(file, " has no kernel for ", wanted,
                                targets_.empty() ? "" : ", only for ",
                                detail::join({targets_.begin(), targets_.end()}, ", "),
-                               "; compile with --offload-arch=", target_->name.view()));
+                               "; compile with --offload-arch=", wanted));
         }
         if (listed_ == 0 && !filter_.empty()) {
             throw Error(concat("no kernel of ", file, " matches ", detail::quote(filter_),
@@ -91,6 +99,14 @@ class Inspection {
                         " is no percentage from 1 to 100; write it as in 37.5");
         }
         return percent;
+    }
+
+    /// Code that leaves a feature unstated runs with either setting.
+    [[nodiscard]] bool has_opposite_feature(const io::CompiledKernel& compiled) const {
+        return std::ranges::any_of(features_, [&](std::string feature) {
+            feature.back() = feature.back() == '+' ? '-' : '+';
+            return compiled.target.find(feature) != std::string::npos;
+        });
     }
 
     [[nodiscard]] Rating rate(const Architecture& target, const Kernel& kernel) const {
@@ -174,6 +190,7 @@ class Inspection {
     std::string filter_;
     double least_percent_;
     std::optional<Architecture> target_;
+    std::vector<std::string> features_;
     std::set<std::string> targets_;
     std::string pending_;
     bool has_code_ = false;

@@ -26,9 +26,10 @@ bool run_memory(const Arguments& arguments, std::ostream& out) {
                  {"most_workgroups", most},
                  {"largest", largest_buffers(planned)},
                  {"ignored_keys", declared.ignored_keys}});
-    std::string text =
-        detail::concat(detail::counted(workgroups, "workgroup"), " of ", declared.workgroup_size,
-                       "; at most ", most, " fit\n\n", explain(planned));
+    const bool most_is_capped = most == detail::max_uint32 / declared.workgroup_size;
+    std::string text = detail::concat(
+        detail::counted(workgroups, "workgroup"), " of ", declared.workgroup_size,
+        most_is_capped ? "; at least " : "; at most ", most, " fit\n\n", explain(planned));
     for (const std::string& key : declared.ignored_keys) {
         text += "warning: the key " + detail::quote(key) + " is unknown, and was ignored\n";
     }

@@ -1,6 +1,7 @@
 #include "cli/subjects.hpp"
 #include "io/files.hpp"
 #include "model/table.hpp"
+#include "model/validation.hpp"
 #include "wavefit/io/svg.hpp"
 
 namespace wavefit::cli {
@@ -18,6 +19,7 @@ bool run_occupancy(const Arguments& arguments, std::ostream& out) {
     const Occupancy found = occupancy(target, kernel, size, dynamic_bytes);
     const std::optional<OccupancyStep> step = next_step(target, kernel, size, dynamic_bytes);
     const uint32_t wanted = arguments.count32("--wanted", std::max(1U, found.workgroups_per_unit));
+    detail::require_range("--wanted", wanted, 1, detail::max_uint32);
     const bool within_bound = size <= kernel.launch_bound;
     if (arguments.has("--svg")) {
         io::detail::write_text(arguments.text("--svg"),

@@ -18,7 +18,7 @@ OptionalShape shape_or_automatic(const Arguments& arguments, const std::string& 
     if (word == "auto") {
         return automatic;
     }
-    return word == "none" && name == "--cluster" ? Shape{} : arguments.shape(name);
+    return name == "--cluster" ? cluster_from(arguments) : arguments.shape(name);
 }
 
 Indexing indexing_from(const Arguments& arguments, IndexingKind kind) {
@@ -30,7 +30,8 @@ Indexing indexing_from(const Arguments& arguments, IndexingKind kind) {
     }
     const std::string axes = detail::lower_case(
         arguments.text("--stride-axes", kind == IndexingKind::stride ? "xyz" : ""));
-    if (axes.find_first_not_of("xyz,") != std::string::npos) {
+    if (axes.find_first_not_of("xyz,") != std::string::npos ||
+        (kind == IndexingKind::stride && axes.find_first_of("xyz") == std::string::npos)) {
         throw Error("--stride-axes: " + detail::quote(axes) + " is not made of x, y and z");
     }
     const auto has = [&](char axis) { return axes.find(axis) != std::string::npos; };

@@ -13,8 +13,14 @@ std::vector<Worker> workers_from(const Arguments& arguments) {
         std::istringstream names(detail::lower_case(list));
         for (std::string name; std::getline(names, name, ',');) {
             // A misspelt target would quietly leave a device idle.
-            targets.push_back(name.ends_with("-generic") ? name : architecture(name).name.str());
+            const bool is_generic = std::ranges::any_of(architectures(), [&](const auto& row) {
+                return !name.empty() && row.generic_target == name;
+            });
+            targets.push_back(is_generic ? name : architecture(name).name.str());
         }
+    }
+    if (arguments.has("--targets") && targets.empty()) {
+        throw Error("--targets is empty; name one, as in gfx942, or drop it");
     }
     std::vector<Worker> workers;
     for (const std::string& name : arguments.all("--device")) {
@@ -34,6 +40,9 @@ std::vector<Worker> workers_from(const Arguments& arguments) {
 }
 
 bool run_split(const Arguments& arguments, std::ostream& out) {
+    if (!arguments.has("--bytes-per-element")) {
+        arguments.forbid({"--budget"}, "limits nothing without --bytes-per-element");
+    }
     const std::vector<Worker> workers = workers_from(arguments);
     const SplitOptions options{
         .axis = arguments.has("--axis")

@@ -13,6 +13,10 @@ bool is_file(const std::string& text) {
     return std::filesystem::exists(text, ignored) && !std::filesystem::is_directory(text, ignored);
 }
 
+bool is_gfx_name(const std::string& text) {
+    return detail::lower_case(io::detail::trimmed(text)).starts_with("gfx") && !is_file(text);
+}
+
 } // namespace
 
 Device device_named(const std::string& text) {
@@ -26,11 +30,29 @@ Device device_named(const std::string& text) {
     return is_path && !is_product ? io::load_device(text) : catalog(name);
 }
 
+std::optional<Device> optional_device(const Arguments& arguments) {
+    return arguments.has("--device") ? std::optional(device_named(arguments.text("--device")))
+                                     : std::nullopt;
+}
+
 Architecture architecture_named(const std::string& text) {
-    const std::string_view name = io::detail::trimmed(text);
-    return detail::lower_case(name).starts_with("gfx") && !is_file(text)
-               ? architecture(name)
-               : device_named(text).architecture;
+    if (!is_gfx_name(text)) {
+        return device_named(text).architecture;
+    }
+    features_named(text); // Refuses a misspelt one.
+    return architecture(io::detail::trimmed(text));
+}
+
+std::vector<std::string> features_named(const std::string& text) {
+    const std::vector<std::string> known{"sramecc+", "sramecc-", "xnack+", "xnack-"};
+    std::vector<std::string> features;
+    std::istringstream parts(is_gfx_name(text) ? text : "");
+    std::string part;
+    std::getline(parts, part, ':');
+    while (std::getline(parts, part, ':')) {
+        features.push_back(known[io::detail::parse_word(part, "the target feature", known)]);
+    }
+    return features;
 }
 
 io::CompiledKernel kernel_named(const std::string& text, const Architecture& architecture,
@@ -67,6 +89,12 @@ std::vector<Option> with_kernel_options(std::vector<Option> options) {
                     {"--launch-bound", "N", "The largest workgroup that it was compiled for"},
                     {"--dynamic-lds", "BYTES", "Dynamic LDS per workgroup"}});
     return options;
+}
+
+Shape cluster_from(const Arguments& arguments) {
+    return detail::lower_case(io::detail::trimmed(arguments.text("--cluster"))) == "none"
+               ? Shape{}
+               : arguments.shape("--cluster");
 }
 
 Kernel kernel_from(const Arguments& arguments, const Architecture& architecture) {

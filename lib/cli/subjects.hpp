@@ -9,8 +9,14 @@ namespace wavefit::cli {
 /// A product, a partition, a saved file or a live ordinal.
 Device device_named(const std::string& text);
 
-/// The same, or a gfx name.
+/// That of --device, if it is given.
+std::optional<Device> optional_device(const Arguments& arguments);
+
+/// That of a device, or a gfx name.
 Architecture architecture_named(const std::string& text);
+
+/// Those after the colons of a gfx name, such as "xnack-"; none for any other name.
+std::vector<std::string> features_named(const std::string& text);
 
 /// FILE:NAME.
 io::CompiledKernel kernel_named(const std::string& text, const Architecture& architecture,
@@ -20,6 +26,9 @@ Option device_option(Option::Kind kind = Option::Kind::required);
 
 /// `options`, followed by those that describe a kernel.
 std::vector<Option> with_kernel_options(std::vector<Option> options);
+
+/// A shape, or "none".
+Shape cluster_from(const Arguments& arguments);
 
 Kernel kernel_from(const Arguments& arguments, const Architecture& architecture);
 

@@ -125,6 +125,11 @@ uint64_t parse_bytes(std::string_view text, std::string_view subject, uint64_t m
     }
 
     std::string number(whole_text.substr(0, number_size));
+    if (std::ranges::count(number, '.') > (power == 0 ? 0 : 1)) {
+        refuse(subject, text,
+               "is not a whole number of bytes; drop thousands separators, and give a fraction a "
+               "unit, as in 1.5GiB");
+    }
     uint64_t scale = 1;
     if (const std::size_t point = number.find('.');
         point != std::string::npos && number.size() - point <= 10) {

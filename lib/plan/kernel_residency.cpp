@@ -181,7 +181,9 @@ detail::SafeRoom detail::safe_room(const Device& device, const std::vector<Resid
 
 Fit fit(const Device& device, const std::vector<Resident>& residents) {
     require_valid(device, residents);
-    return KernelXcd(device, residents).fit();
+    Fit verdict = KernelXcd(device, residents).fit();
+    verdict.xcds = detail::even_xcds(device).second;
+    return verdict;
 }
 
 Guarantee guarantee(const Device& device, const std::vector<Resident>& residents) {

@@ -137,12 +137,14 @@ class MemoryPlanner {
                     {rule, subject, bytes, limit_bytes, limit_bytes, reason});
             }
         };
+        const detail::Footprint footprint(device_.architecture, kernel_);
         check_limit(Rule::launch_bound, "the workgroup size", workgroup_size_, kernel_.launch_bound,
                     "");
+        check_limit(Rule::registers, "the workgroup size", workgroup_size_,
+                    uint64_t{footprint.simds} * footprint.waves_per_simd * footprint.wave_size, "");
         plan_.budget_bytes = request_.budget_bytes.value_or(device_.memory_bytes);
         check_limit(Rule::lds, "static plus dynamic LDS",
-                    saturating_sum(kernel_.lds_bytes, plan_.lds_bytes),
-                    detail::Footprint(device_.architecture, kernel_).lds_limit_bytes,
+                    saturating_sum(kernel_.lds_bytes, plan_.lds_bytes), footprint.lds_limit_bytes,
                     "in all: shrink the workgroup, or let a buffer live in global memory");
         check_limit(Rule::memory_budget, "constant memory", plan_.constant_bytes,
                     request_.constant_limit_bytes,

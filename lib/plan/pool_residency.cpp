@@ -211,7 +211,9 @@ PooledUnit unit_with(const CuPool& pool, const PooledXcd& xcd, const std::vector
 
 Fit fit(const CuPool& pool, const std::vector<Load>& residents) {
     require_valid(pool, residents, {});
-    return PooledXcd(pool, residents).fit();
+    Fit verdict = PooledXcd(pool, residents).fit();
+    verdict.xcds = pool.xcds;
+    return verdict;
 }
 
 [[gnu::flatten]] std::optional<uint64_t>

@@ -61,7 +61,7 @@ std::string explain(const Fit& fit) {
                               ? detail::concat("kernel ", fit.kernel_index + 1, " needs ")
                               : "the kernels need ",
                           fit.demand, ' ', fit.measure, " against ", fit.supply,
-                          ", on one XCD where there are several");
+                          fit.xcds == 1 ? "" : detail::concat(", on one of ", fit.xcds, " XCDs"));
 }
 
 std::string explain(const Guarantee& guarantee) {

@@ -147,6 +147,38 @@ TEST_CASE("fit keeps its two verdicts apart") {
                  {"guaranteed", "guaranteed_room"}) == "[true,304]");
 }
 
+TEST_CASE("fit withholds its guarantee on a device whose XCDs are not known") {
+    const TemporaryFile guessed(
+        R"({"format":1,"name":"x","architecture":"gfx942","cus":304,"xcds":1,"xcds_known":false})");
+    CHECK(picked(json_reply("fit --resident 300@1 --room 1 --device " + guessed.path()),
+                 {"fits", "guaranteed", "doubt", "room", "guaranteed_room"}) ==
+          R"([true,false,"unknown_xcds",4,0])");
+    CHECK_THAT(json_reply("fit --device mi300x --resident 305@1", 1)["explanation"],
+               says("39 workgroups against 38, on one of 8 XCDs"));
+}
+
+TEST_CASE("inspect heeds the features of a target") {
+    const std::string line = "inspect " + fixture("plain.bundle") + " --device gfx942:";
+    CHECK(json_reply(line + "sramecc+:xnack-")["kernels"].size() == 6);
+    CHECK_THAT(complaint_about(line + "xnack+"), says("--offload-arch=gfx942:xnack+"));
+    CHECK_THAT(complaint_about(line + "xnak-"), says("not one of sramecc+"));
+}
+
+TEST_CASE("a flag that would change nothing, or be clamped, is refused") {
+    CHECK_THAT(complaint_about("clusters --grid 4x2 --vgprs 8"), says("--rank"));
+    const std::string split = "split --device mi300x r9700 --extent 99 ";
+    CHECK_THAT(complaint_about(split + "--budget 10"), says("--bytes-per-element"));
+    CHECK_THAT(complaint_about(split + "--targets gfx942,gfx1l-generic"), says("gfx1l-generic"));
+    CHECK(json_reply(split + "--targets gfx12-generic")["parts"][1]["share"] == 1);
+    CHECK_THAT(
+        complaint_about("inspect " + fixture("both.so") + " --device mi300x --workgroup 1025"),
+        says("1024"));
+    const std::string plan = "plan --device mi300x --extent 99 ";
+    CHECK_THAT(complaint_about(plan + "--indexing stride --stride-axes ,"), says("x, y and z"));
+    CHECK_THAT(complaint_about(plan + "--lds 64.000"), says("thousands"));
+    CHECK_THAT(complaint_about(plan + "--lds 1.2.3K"), says("'1.2.3K'"));
+}
+
 TEST_CASE("inspect lists kernels, and guards their occupancy") {
     const std::string line = "inspect " + fixture("plain.bundle");
     const Json first = json_reply(line + " --filter throttled --device mi300x")["kernels"].at(0);
@@ -174,6 +206,9 @@ TEST_CASE("memory names the largest buffers when they do not fit") {
     const Json refused = json_reply("memory --device mi210 --budget 200K " + file.path(), 1);
     CHECK(refused["most_workgroups"] == 3);
     CHECK_THAT(refused["largest"], says("'stack'"));
+    const TemporaryFile wide(R"({"workgroup_size": 1024, "buffers": [{"name": "a", "bytes": 9}]})");
+    const Json too_wide = json_reply("memory --device mi300x --vgprs 256 " + wide.path(), 1);
+    CHECK((too_wide["violations"][0]["rule"] == "registers" && too_wide["most_workgroups"] == 0));
 }
 
 TEST_CASE("bad input exits with 2 and names the repair") {

@@ -53,6 +53,7 @@ struct Fit {
     uint64_t demand = 0;          ///< On the fullest XCD.
     uint64_t supply = 0;
     const char* measure = ""; ///< What `demand` and `supply` count.
+    uint32_t xcds = 1;        ///< Over which the workgroups are dealt.
 
     explicit operator bool() const { return reason == FitReason::ok; }
 };
