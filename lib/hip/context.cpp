@@ -93,9 +93,10 @@ const Kernel& Context::compiled_in(const KernelKey& key) {
     return kernels_.emplace(key, queried).first->second;
 }
 
-Kernel Context::kernel(int ordinal, FunctionRef function) {
+void Context::read_kernel(int ordinal, const FunctionRef& function, Kernel& kernel) {
     if (function.from_module) {
-        return query(ordinal, function);
+        kernel = query(ordinal, function);
+        return;
     }
     struct Recent {
         uint64_t context = 0;
@@ -111,7 +112,7 @@ Kernel Context::kernel(int ordinal, FunctionRef function) {
     if (recent.context != serial_ || recent.key != key) {
         recent = {serial_, key, &compiled_in(key)};
     }
-    return *recent.kernel;
+    kernel = *recent.kernel;
 }
 
 Context& context() {

@@ -26,7 +26,7 @@ class Context {
 
     /// As HIP reports it. Module functions are not cached: their handles are reused after
     /// unloading.
-    Kernel kernel(int ordinal, FunctionRef function);
+    void read_kernel(int ordinal, const FunctionRef& function, Kernel& kernel);
 
   private:
     using KernelKey = std::pair<int, const void*>;

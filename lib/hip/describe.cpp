@@ -22,7 +22,7 @@ void detail::describe(Handle& handle, const Device& device, const void* function
                                             printable(live.architecture.name.view()),
                                             "; describe the kernel for hip::device_of(stream)"));
     }
-    static_cast<Kernel&>(handle) = known.kernel(ordinal, {function, from_module});
+    known.read_kernel(ordinal, {function, from_module}, handle);
     handle.takes_map = takes_map;
     handle.from_module = from_module;
     handle.ordinal = ordinal;

@@ -3,6 +3,21 @@
 #include <array>
 
 namespace wavefit::detail {
+namespace {
+
+/// `slots / waves` without a division, exact for up to 256 slots and 1 to 32 waves.
+uint32_t whole_workgroups(uint32_t slots, uint32_t waves) {
+    static constexpr auto reciprocals = [] {
+        std::array<uint32_t, max_workgroup_size / 32 + 1> table{};
+        for (uint32_t divisor = 1; divisor < table.size(); ++divisor) {
+            table[divisor] = ceil_div(1U << 16, divisor);
+        }
+        return table;
+    }();
+    return waves < reciprocals.size() ? slots * reciprocals[waves] >> 16 : slots / waves;
+}
+
+} // namespace
 
 Footprint::Footprint(const Architecture& architecture, const Kernel& kernel)
     : wave_size(kernel.wave_size != 0 ? kernel.wave_size : architecture.wave_size),
@@ -48,13 +63,13 @@ uint32_t Footprint::workgroups_by_lds(uint64_t dynamic_bytes) const {
 
 uint32_t Footprint::workgroups(uint32_t waves, uint64_t dynamic_lds_bytes) const {
     // A workgroup of one wave takes no barrier.
-    return std::min(waves == 1 ? simds * waves_per_simd
-                               : std::min(simds * waves_per_simd / waves, barriers),
+    return std::min(waves == 1
+                        ? simds * waves_per_simd
+                        : std::min(whole_workgroups(simds * waves_per_simd, waves), barriers),
                     workgroups_by_lds(dynamic_lds_bytes));
 }
 
-Occupancy Footprint::occupancy(uint32_t waves, uint64_t dynamic_lds_bytes) const {
-    Occupancy result;
+void Footprint::fill_in(Occupancy& result, uint32_t waves, uint64_t dynamic_lds_bytes) const {
     result.workgroups_per_unit = workgroups(waves, dynamic_lds_bytes);
     result.unit = unit;
     result.waves_per_unit = result.workgroups_per_unit * waves;
@@ -81,7 +96,6 @@ Occupancy Footprint::occupancy(uint32_t waves, uint64_t dynamic_lds_bytes) const
     if (waves > 1 && barriers < more) {
         result.limited_by.push_back(Resource::barriers);
     }
-    return result;
 }
 
 uint32_t best_size(const Footprint& footprint, uint32_t launch_bound, DynamicLds dynamic_lds) {

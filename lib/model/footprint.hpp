@@ -42,7 +42,8 @@ struct Footprint {
     }
     [[nodiscard]] uint32_t workgroups_by_lds(uint64_t dynamic_bytes) const;
     [[nodiscard]] uint32_t workgroups(uint32_t waves, uint64_t dynamic_lds_bytes) const;
-    [[nodiscard]] Occupancy occupancy(uint32_t waves, uint64_t dynamic_lds_bytes) const;
+    /// `result` is new. Returned by value, its single bytes would stall the copy into a plan.
+    void fill_in(Occupancy& result, uint32_t waves, uint64_t dynamic_lds_bytes) const;
 
     /// How many units `cus` CUs make.
     [[nodiscard]] uint32_t units_in(uint32_t cus) const {

@@ -85,6 +85,11 @@ class Planner {
             decided_.layout.grid = decided_.layout.tiles;
             return;
         }
+        decide_grid();
+    }
+
+    // Kept apart, like the other rarer steps, so that the commonest plan spills fewer registers.
+    [[gnu::noinline, gnu::flatten]] void decide_grid() {
         decided_.strategy = wanted_strategy().value_or(Strategy::direct);
         decided_.launch.grid = {0, 0, 0};
         if (request_.extent.count() == 0) {
@@ -200,8 +205,9 @@ class Planner {
             return;
         }
 
-        decided_.occupancy = rules_.footprint.occupancy(
-            rules_.footprint.waves_of(launch.workgroup.count()), launch.dynamic_lds_bytes);
+        rules_.footprint.fill_in(decided_.occupancy,
+                                 rules_.footprint.waves_of(launch.workgroup.count()),
+                                 launch.dynamic_lds_bytes);
         decided_.indexing = request_.indexing;
         Layout& layout = decided_.layout;
         layout.extent = request_.extent;
