@@ -25,7 +25,9 @@ endfunction()
 function(wavefit_unit_tests name label)
     wavefit_test_program(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain)
-    catch_discover_tests(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 4 TIMEOUT 300)
+    # Not by exit status: older Catch2 exits with 4 both for a skip and for four failed assertions.
+    catch_discover_tests(${name} PROPERTIES LABELS ${label} TIMEOUT 300
+                         SKIP_REGULAR_EXPRESSION "test cases: +1 . +1 skipped")
     if(label MATCHES "unit|threads")
         add_dependencies(sanitized_tests ${name})
     endif()

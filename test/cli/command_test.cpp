@@ -165,6 +165,7 @@ TEST_CASE("inspect heeds the features of a target") {
 }
 
 TEST_CASE("a flag that would change nothing, or be clamped, is refused") {
+    skip_without_fixtures();
     CHECK_THAT(complaint_about("clusters --grid 4x2 --vgprs 8"), says("--rank"));
     const std::string split = "split --device mi300x r9700 --extent 99 ";
     CHECK_THAT(complaint_about(split + "--budget 10"), says("--bytes-per-element"));

@@ -84,7 +84,7 @@ TEST_CASE("each piece of C++ and CMake in the manual is cut from a file that is 
 }
 
 TEST_CASE("each command in the manual prints what the manual shows") {
-    static_cast<void>(fixture("complete"));
+    skip_without_fixtures();
     int commands = 0;
     for (const Block& block : blocks_of_the_manual()) {
         for (std::size_t i = 0; block.language == "console" && i < block.lines.size(); ++commands) {

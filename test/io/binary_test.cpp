@@ -35,6 +35,7 @@ std::string oldest_compressed(const std::string& plain, uint32_t claimed_bytes) 
 } // namespace
 
 TEST_CASE("every kind of file gives the same kernel") {
+    skip_without_fixtures();
     const auto [file, count] = GENERATE(table<std::string, std::size_t>({{"v4.co", 6},
                                                                          {"v5.co", 6},
                                                                          {"v6.co", 6},
@@ -72,6 +73,7 @@ TEST_CASE("the descriptor tells what the metadata hides") {
 }
 
 TEST_CASE("kernels are found by any unambiguous name") {
+    skip_without_fixtures();
     const std::string mangled = "_ZN4demo9throttledEPi";
     for (const char* name : {"_ZN4demo9throttledEPi", "demo::throttled(int*)", "demo::throttled",
                              "throttled", "thrott"}) {
@@ -85,10 +87,12 @@ TEST_CASE("kernels are found by any unambiguous name") {
 }
 
 TEST_CASE("of two kernels with one name, the worst footprint counts") {
+    skip_without_fixtures();
     CHECK(kernel_in("both.so", "twin").kernel.lds_bytes == 30'000);
 }
 
 TEST_CASE("generic targets run on their family, and unknown ones are still listed") {
+    skip_without_fixtures();
     CHECK(kernel_in("generic.co", "plain", "gfx1151").kernel.exact);
     const std::vector<io::CompiledKernel> unknown = io::read_kernels(fixture("unknown.co"));
     CHECK((unknown.size() == 6 && unknown.front().target == "gfx803" &&
@@ -96,6 +100,7 @@ TEST_CASE("generic targets run on their family, and unknown ones are still liste
 }
 
 TEST_CASE("foreign and truncated files are refused") {
+    skip_without_fixtures();
     CHECK_THROWS_WITH(kernels_of("#!/bin/sh\n"), says("no code object"));
     CHECK_THROWS_WITH(io::read_kernels("/bin/sh"), says("no AMD GPU code"));
     CHECK_THROWS_WITH(io::read_kernels("/"), says("regular file"));

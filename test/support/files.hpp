@@ -18,6 +18,9 @@ inline std::string fixture(const std::string& name) {
     return path;
 }
 
+/// Comes first in a test that calls `fixture` inside an assertion, where a skip is a failure.
+inline void skip_without_fixtures() { static_cast<void>(fixture("complete")); }
+
 inline std::string contents_of(const std::string& path) {
     std::ostringstream bytes;
     bytes << std::ifstream(path, std::ios::binary).rdbuf();
