@@ -1,0 +1,105 @@
+#include "hip/hsa_cu_mask.hpp"
+
+#include "model/phrases.hpp"
+#include "wavefit/model/device.hpp"
+#include "wavefit/model/error.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <set>
+#include <sstream>
+
+namespace wavefit::hip::detail {
+namespace {
+
+using Ids = std::set<uint32_t>;
+
+[[noreturn]] void refuse_mask(std::string_view part, std::string_view fault) {
+    throw Error(wavefit::detail::concat(
+        "in HSA_CU_MASK, ", wavefit::detail::quote(part), ' ', fault,
+        ", so the runtime ignores it; write it as in 0,2:0-15,32-47;1:0xFF, or unset it"));
+}
+
+std::vector<std::string> pieces_of(const std::string& text, char separator) {
+    std::vector<std::string> pieces;
+    std::istringstream in(text);
+    for (std::string piece; std::getline(in, piece, separator);) {
+        pieces.push_back(piece);
+    }
+    return pieces;
+}
+
+uint32_t number_in(std::string_view digits, int base) {
+    uint32_t number = 0;
+    const char* end = digits.data() + digits.size();
+    if (const auto parsed = std::from_chars(digits.data(), end, number, base);
+        parsed.ec != std::errc{} || parsed.ptr != end) {
+        refuse_mask(digits, "is no number below 2^32");
+    }
+    return number;
+}
+
+/// Adds those of a list such as "0,2-4".
+void add_listed(Ids& ids, const std::string& list) {
+    for (const std::string& range : pieces_of(list, ',')) {
+        const std::size_t dash = range.find('-');
+        const uint32_t first = number_in(range.substr(0, dash), 10);
+        const uint32_t last =
+            dash == std::string::npos ? first : number_in(range.substr(dash + 1), 10);
+        if (last < first) {
+            refuse_mask(range, "runs backwards");
+        }
+        for (uint32_t id = first; id <= std::min(last, max_device_cus); ++id) {
+            if (!ids.insert(id).second) {
+                refuse_mask(list, "repeats a number");
+            }
+        }
+    }
+}
+
+Ids cus_in(const std::string& text) {
+    Ids cus;
+    if (!text.starts_with("0x")) {
+        add_listed(cus, text);
+        return cus;
+    }
+    for (uint32_t place = 0; place + 2 < text.size(); ++place) {
+        const uint32_t digit = number_in(text.substr(text.size() - 1 - place, 1), 16);
+        for (uint32_t bit = 0; bit < 4; ++bit) {
+            if ((digit >> bit & 1U) != 0) {
+                cus.insert(4 * place + bit);
+            }
+        }
+    }
+    return cus;
+}
+
+} // namespace
+
+std::vector<uint32_t> hsa_cu_mask(std::string_view setting, uint32_t gpu) {
+    std::string text = wavefit::detail::lower_case(setting);
+    std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    Ids gpus;
+    std::vector<uint32_t> mask;
+    for (const std::string& entry : pieces_of(text, ';')) {
+        const std::vector<std::string> sides = pieces_of(entry, ':');
+        if (sides.size() != 2 || sides.front().empty()) {
+            refuse_mask(entry, "is not of the form GPUS:CUS");
+        }
+        add_listed(gpus, sides.front());
+        const Ids cus = cus_in(sides.back());
+        if (cus.empty()) {
+            refuse_mask(entry, "enables no CU");
+        }
+        if (mask.empty() && gpus.contains(gpu)) {
+            mask.resize(*cus.rbegin() / 32 + 1);
+            for (const uint32_t cu : cus) {
+                mask[cu / 32] |= 1U << cu % 32;
+            }
+        }
+    }
+    return mask;
+}
+
+} // namespace wavefit::hip::detail
