@@ -68,6 +68,7 @@ install_catch2_from_backports() {
 install_for_tests() {
     install_for_build
     install_packages git libopenmpi-dev openmpi-bin
+    install_packages dpkg-dev file # CPack finds a .deb's dependencies with these.
     if is_debian_12; then
         is_installed libcatch2-dev || install_catch2_from_backports
         # The reference compiler and the reference library of the binary reader's tests.
