@@ -56,7 +56,8 @@ WAVEFIT_HOST_DEVICE constexpr uint64_t quick_ceil_div(uint64_t a, uint64_t b) {
                                  : ceil_div(a, b);
 }
 
-#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+// Unoptimised code keeps the zero in private memory, from which no scalar register can be loaded.
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__) && defined(__OPTIMIZE__)
 WAVEFIT_HOST_DEVICE inline uint32_t scalar_register_zero() {
     uint32_t zero = 0;
     asm volatile("" : "+s"(zero));
