@@ -30,7 +30,7 @@ std::vector<std::string> pieces_of(const std::string& text, char separator) {
     return pieces;
 }
 
-uint32_t number_in(std::string_view digits, int base) {
+uint32_t number_in(const std::string& digits, int base) {
     uint32_t number = 0;
     const char* end = digits.data() + digits.size();
     if (const auto parsed = std::from_chars(digits.data(), end, number, base);
