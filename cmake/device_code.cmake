@@ -27,8 +27,11 @@ function(wavefit_device_sources target)
         list(APPEND flags -isystem ${WAVEFIT_ROCPRIM_INCLUDE_DIR})
     endif()
     if(WAVEFIT_WERROR)
-        # rocPRIM 6.4 deprecates the type behind its own storage_type.
-        list(APPEND flags -Werror -Wno-unused-command-line-argument -Wno-error=deprecated-declarations)
+        list(APPEND flags -Werror -Wno-unused-command-line-argument)
+        if(hip_VERSION_MAJOR EQUAL 6)
+            # rocPRIM 6.4 deprecates the type behind its own storage_type.
+            list(APPEND flags -Wno-error=deprecated-declarations)
+        endif()
     endif()
     foreach(source IN LISTS ARGN)
         string(MAKE_C_IDENTIFIER ${source} stem)
