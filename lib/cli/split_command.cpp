@@ -10,8 +10,7 @@ std::vector<Worker> workers_from(const Arguments& arguments) {
     std::vector<std::string> targets;
     for (std::string list : arguments.all("--targets")) {
         std::ranges::replace(list, ';', ',');
-        std::istringstream names(detail::lower_case(list));
-        for (std::string name; std::getline(names, name, ',');) {
+        for (const std::string& name : detail::pieces_of(detail::lower_case(list), ',')) {
             // A misspelt target would quietly leave a device idle.
             const bool is_generic = std::ranges::any_of(architectures(), [&](const auto& row) {
                 return !name.empty() && row.generic_target == name;

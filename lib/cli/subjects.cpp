@@ -46,11 +46,9 @@ Architecture architecture_named(const std::string& text) {
 std::vector<std::string> features_named(const std::string& text) {
     const std::vector<std::string> known{"sramecc+", "sramecc-", "xnack+", "xnack-"};
     std::vector<std::string> features;
-    std::istringstream parts(is_gfx_name(text) ? text : "");
-    std::string part;
-    std::getline(parts, part, ':');
-    while (std::getline(parts, part, ':')) {
-        features.push_back(known[io::detail::parse_word(part, "the target feature", known)]);
+    const std::vector<std::string> parts = detail::pieces_of(is_gfx_name(text) ? text : "", ':');
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+        features.push_back(known[io::detail::parse_word(parts[i], "the target feature", known)]);
     }
     return features;
 }

@@ -8,26 +8,17 @@
 #include <cctype>
 #include <charconv>
 #include <set>
-#include <sstream>
 
 namespace wavefit::hip::detail {
 namespace {
 
+using wavefit::detail::pieces_of;
 using Ids = std::set<uint32_t>;
 
 [[noreturn]] void refuse_mask(std::string_view part, std::string_view fault) {
     throw Error(wavefit::detail::concat(
         "in HSA_CU_MASK, ", wavefit::detail::quote(part), ' ', fault,
         ", so the runtime ignores it; write it as in 0,2:0-15,32-47;1:0xFF, or unset it"));
-}
-
-std::vector<std::string> pieces_of(const std::string& text, char separator) {
-    std::vector<std::string> pieces;
-    std::istringstream in(text);
-    for (std::string piece; std::getline(in, piece, separator);) {
-        pieces.push_back(piece);
-    }
-    return pieces;
 }
 
 uint32_t number_in(const std::string& digits, int base) {

@@ -36,6 +36,10 @@ struct Footprint {
     [[nodiscard]] uint32_t waves_of(uint64_t workgroup_size) const {
         return static_cast<uint32_t>((workgroup_size + wave_size - 1) >> (wave_size == 64 ? 6 : 5));
     }
+    /// The largest workgroup for which a unit has registers.
+    [[nodiscard]] uint64_t work_items_by_registers() const {
+        return uint64_t{simds} * waves_per_simd * wave_size;
+    }
     /// The total is within `lds_limit_bytes`.
     [[nodiscard]] uint32_t allocated_lds_bytes(uint64_t dynamic_bytes) const {
         return round_up(static_cast<uint32_t>(static_lds_bytes + dynamic_bytes), lds_granule_bytes);

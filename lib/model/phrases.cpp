@@ -28,6 +28,15 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 } // namespace
 
+std::vector<std::string> pieces_of(const std::string& text, char separator) {
+    std::vector<std::string> pieces;
+    std::istringstream in(text);
+    for (std::string piece; std::getline(in, piece, separator);) {
+        pieces.push_back(piece);
+    }
+    return pieces;
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
     std::string text;
     for (const std::string& part : parts) {

@@ -20,6 +20,9 @@ template <class... Parts> std::string concat(const Parts&... parts) {
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// The text between separators. A last piece that is empty is left out.
+std::vector<std::string> pieces_of(const std::string& text, char separator);
+
 /// "1 tile", "2 tiles".
 std::string counted(uint64_t count, std::string_view noun);
 

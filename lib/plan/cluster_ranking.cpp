@@ -191,8 +191,8 @@ rank_clusters(const Device& device, const Kernel& kernel, const ClusterProblem& 
     if (kernel.cluster == Shape{}) {
         scorer.for_each_shape({}, add);
     } else if (kernel.cluster.count() <= cluster_limit(device)) {
-        add(static_cast<uint32_t>(kernel.cluster.x), static_cast<uint32_t>(kernel.cluster.y),
-            static_cast<uint32_t>(kernel.cluster.z));
+        const Uint3 compiled = detail::to_uint3(kernel.cluster);
+        add(compiled.x, compiled.y, compiled.z);
     }
     const auto rank = [](const ClusterChoice& choice) {
         return std::tuple(-choice.score(), choice.cluster.z, choice.cluster.y, choice.cluster.x);

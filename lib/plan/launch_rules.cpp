@@ -52,8 +52,7 @@ void LaunchRules::check_workgroup(Violations& found, const Launch& launch) const
     }
 
     constexpr const char* subject = "the workgroup size";
-    const uint64_t by_registers =
-        uint64_t{footprint.simds} * footprint.waves_per_simd * footprint.wave_size;
+    const uint64_t by_registers = footprint.work_items_by_registers();
     const uint64_t nearest = std::min<uint64_t>(kernel.launch_bound, by_registers);
     if (size > max_workgroup_size) {
         const char* in_waves = footprint.wave_size == 64 ? " (16 waves)" : " (32 waves)";

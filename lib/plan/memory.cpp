@@ -141,7 +141,7 @@ class MemoryPlanner {
         check_limit(Rule::launch_bound, "the workgroup size", workgroup_size_, kernel_.launch_bound,
                     "");
         check_limit(Rule::registers, "the workgroup size", workgroup_size_,
-                    uint64_t{footprint.simds} * footprint.waves_per_simd * footprint.wave_size, "");
+                    footprint.work_items_by_registers(), "");
         plan_.budget_bytes = request_.budget_bytes.value_or(device_.memory_bytes);
         check_limit(Rule::lds, "static plus dynamic LDS",
                     saturating_sum(kernel_.lds_bytes, plan_.lds_bytes), footprint.lds_limit_bytes,
